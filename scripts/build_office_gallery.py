@@ -8,6 +8,7 @@ from pixelgym_env import SUITES
 from pixelgym_env.agents import oracle
 from pixelgym_env.env import PixelEnv
 from pixelgym_env.tasks.office import apps
+from pixelgym_env.tasks.office.templates import templates_of
 from pixelgym_env.worlds.office import OfficeWorld
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
@@ -31,7 +32,7 @@ def page() -> str:
             for layout in range(app.layouts + 1)
         ]
         rows = ["| template | the task | tags |", "|---|---|---|"]
-        for each in apps.templates_of(name).values():
+        for each in templates_of(name).values():
             extras = ["may be impossible"] * each.can_be_impossible
             extras += ["needs desktop"] * (each.needs == "desktop")
             rows.append(f"| `{each.name}` | {each.summary} | {', '.join([*each.tags, *extras])} |")

@@ -8,12 +8,14 @@ from pixelgym_env.task import Draw, digest
 from pixelgym_env.tasks.office import apps
 from pixelgym_env.tasks.office.dice import Dice
 from pixelgym_env.tasks.office.drive import File, seed_files
+from pixelgym_env.tasks.office.formats import Formats, seed_formats
 from pixelgym_env.tasks.office.people import Person, seed_people
 from pixelgym_env.tasks.office.store import Seeder, Store
 from pixelgym_env.tasks.office.template import Case, OfficeTask, Template
+from pixelgym_env.tasks.office.templates import templates_of
 from pixelgym_env.ui.kit.look import Look, look
 
-REVISION = 1
+REVISION = 2
 """The office is a preview. This number is raised whenever any of its tasks or screens changes."""
 STEP_LIMITS = {"desktop": 120, "basic": 600}
 IMPOSSIBLE_SHARE = 0.2
@@ -33,7 +35,7 @@ class OfficeFamily:
 
     @classmethod
     def of(cls, app: str, summary: str) -> "OfficeFamily":
-        return cls(app, summary, apps.templates_of(app))
+        return cls(app, summary, templates_of(app))
 
     def step_limit(self, actions: str) -> int:
         return STEP_LIMITS[actions]
@@ -56,7 +58,7 @@ class OfficeFamily:
         chosen, installed = self.templates[name], apps.installed()
         identity = digest(name, draw.split, draw.seed, draw.salt, draw.difficulty)
         dice = Dice(identity, draw.split == "shifted")
-        seeders: dict[type, Seeder] = {Person: seed_people, File: seed_files}
+        seeders: dict[type, Seeder] = {Person: seed_people, File: seed_files, Formats: seed_formats}
         for app in installed.values():
             seeders |= app.seeders
         is_impossible = dice.chance(IMPOSSIBLE_SHARE) and chosen.can_be_impossible

@@ -66,6 +66,8 @@ class Template:
     tags: tuple[str, ...]
     needs: Literal["basic", "desktop"]
     can_be_impossible: bool
+    is_held_out: bool = False
+    """Whether the template occurs only in the splits `test` and `shifted`."""
 
     @property
     def summary(self) -> str:
@@ -73,10 +75,15 @@ class Template:
 
 
 def template(
-    *tags: str, needs: Literal["basic", "desktop"] = "basic", impossible: bool = False
+    *tags: str,
+    needs: Literal["basic", "desktop"] = "basic",
+    impossible: bool = False,
+    held_out: bool = False,
 ) -> Callable[[Callable[[Case], Job]], Template]:
     """Make a function a template, which is named after it and described by its docstring."""
-    return lambda make: Template(make.__name__.replace("_", "-"), make, tags, needs, impossible)
+    return lambda make: Template(
+        make.__name__.replace("_", "-"), make, tags, needs, impossible, held_out
+    )
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,9 @@ from pixelgym_env.ui.page import Rect
 _BANDS = 32
 _GRIP = 4
 _BADGES = {"blue": (214, 78, 50), "yellow": (38, 88, 48), "green": (146, 58, 36)}
+_BADGES |= {"red": (4, 70, 52), "orange": (20, 84, 50), "teal": (182, 70, 34)}
+_BADGES |= {"purple": (266, 56, 54), "pink": (330, 64, 50), "accent": (240, 52, 54)}
+_BADGES |= {"muted": (214, 12, 44)}
 
 
 def _badge(sketch: Sketch, app: App, x: int, y: int, side: int, icon: int) -> None:

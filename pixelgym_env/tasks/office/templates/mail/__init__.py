@@ -1,6 +1,6 @@
 """The templates of the family `mail`."""
 
-from pixelgym_env.tasks.office.apps.mail.templates import (
+from pixelgym_env.tasks.office.templates.mail import (
     automating,
     filing,
     organizing,

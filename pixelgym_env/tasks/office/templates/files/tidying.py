@@ -4,7 +4,10 @@ from datetime import timedelta
 
 from pixelgym_env.tasks.office.apps.files.commands import Bin, Purge, Restore
 from pixelgym_env.tasks.office.apps.files.listing import BIN, Listing
-from pixelgym_env.tasks.office.apps.files.templates.stage import (
+from pixelgym_env.tasks.office.drive import HOME, File, size_text
+from pixelgym_env.tasks.office.expectations import Changed, Pattern, Removed
+from pixelgym_env.tasks.office.template import Case, Goal, Job, template
+from pixelgym_env.tasks.office.templates.files.stage import (
     Stage,
     keys,
     row,
@@ -12,9 +15,6 @@ from pixelgym_env.tasks.office.apps.files.templates.stage import (
     spelled,
     status,
 )
-from pixelgym_env.tasks.office.drive import HOME, File, size_text
-from pixelgym_env.tasks.office.expectations import Changed, Pattern, Removed
-from pixelgym_env.tasks.office.template import Case, Goal, Job, template
 
 _BIN = Listing.of(BIN)
 

@@ -11,11 +11,11 @@ from pixelgym_env.tasks.office.apps.files.commands import (
     Write,
 )
 from pixelgym_env.tasks.office.apps.files.contents import Archive, Entry, entries_of
-from pixelgym_env.tasks.office.apps.files.templates.filing import in_folder
-from pixelgym_env.tasks.office.apps.files.templates.stage import Stage, keys, shown, spelled
 from pixelgym_env.tasks.office.drive import File
 from pixelgym_env.tasks.office.expectations import ANYTHING, Added, Changed, Pattern, Such
 from pixelgym_env.tasks.office.template import Case, Goal, Job, template
+from pixelgym_env.tasks.office.templates.files.filing import in_folder
+from pixelgym_env.tasks.office.templates.files.stage import Stage, keys, shown, spelled
 
 _SERIES = {"jpg": "photo", "pdf": "page", "csv": "export"}
 _PARTS = ("Briefs", "Contracts", "Designs", "Invoices", "Minutes", "Photos", "Quotes", "Reports")

@@ -5,8 +5,8 @@ from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.sheets.cell_commands import Enter, Extend, Fill
 from pixelgym_env.tasks.office.apps.sheets.expected import Expected, Formula
 from pixelgym_env.tasks.office.apps.sheets.places import Cells, Tab
-from pixelgym_env.tasks.office.apps.sheets.templates.setting import Setting, listed, seeing
 from pixelgym_env.tasks.office.template import Case, Goal, Job, template
+from pixelgym_env.tasks.office.templates.sheets.setting import Setting, listed, seeing
 
 
 def _new_column(

@@ -16,10 +16,10 @@ from pixelgym_env.tasks.office.apps.sheets.book_commands import (
 from pixelgym_env.tasks.office.apps.sheets.cell_commands import Clear, Enter
 from pixelgym_env.tasks.office.apps.sheets.expected import Expected
 from pixelgym_env.tasks.office.apps.sheets.places import Cell, Cells, Tab
-from pixelgym_env.tasks.office.apps.sheets.templates.setting import Setting, listed, pasting, seeing
 from pixelgym_env.tasks.office.drive import DOCUMENTS, File, path_text
 from pixelgym_env.tasks.office.expectations import Added
 from pixelgym_env.tasks.office.template import Case, Goal, Job, template
+from pixelgym_env.tasks.office.templates.sheets.setting import Setting, listed, pasting, seeing
 
 
 def _weeks(s: Setting, count: int) -> list[Sheet]:

@@ -4,7 +4,11 @@ from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.apps.files.commands import Bin, CopyTo, Create, Move, Rename
 from pixelgym_env.tasks.office.apps.files.contents import kind_text
 from pixelgym_env.tasks.office.apps.files.listing import Listing
-from pixelgym_env.tasks.office.apps.files.templates.stage import (
+from pixelgym_env.tasks.office.drive import HOME, File
+from pixelgym_env.tasks.office.expectations import Added, Changed, Such
+from pixelgym_env.tasks.office.store import Store
+from pixelgym_env.tasks.office.template import Case, Goal, Job, template
+from pixelgym_env.tasks.office.templates.files.stage import (
     KINDS,
     Stage,
     keys,
@@ -12,10 +16,6 @@ from pixelgym_env.tasks.office.apps.files.templates.stage import (
     shown,
     spelled,
 )
-from pixelgym_env.tasks.office.drive import HOME, File
-from pixelgym_env.tasks.office.expectations import Added, Changed, Such
-from pixelgym_env.tasks.office.store import Store
-from pixelgym_env.tasks.office.template import Case, Goal, Job, template
 
 
 def in_folder(name: str, parent: int) -> Such:

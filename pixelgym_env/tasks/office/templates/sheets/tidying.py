@@ -9,8 +9,8 @@ from pixelgym_env.tasks.office.apps.sheets.cell_commands import (
 from pixelgym_env.tasks.office.apps.sheets.expected import Typed
 from pixelgym_env.tasks.office.apps.sheets.kinds import person
 from pixelgym_env.tasks.office.apps.sheets.table_commands import DeleteLines, RemoveDuplicates, Sort
-from pixelgym_env.tasks.office.apps.sheets.templates.setting import Setting, listed, pasting
 from pixelgym_env.tasks.office.template import Case, Goal, Job, template
+from pixelgym_env.tasks.office.templates.sheets.setting import Setting, listed, pasting
 
 
 def _records(s: Setting) -> Block:

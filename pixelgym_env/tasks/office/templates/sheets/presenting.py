@@ -9,10 +9,10 @@ from pixelgym_env.tasks.office.apps.sheets.cell_commands import Format
 from pixelgym_env.tasks.office.apps.sheets.dialogs import DATE_STYLES
 from pixelgym_env.tasks.office.apps.sheets.places import VIEWS, Opened, Views
 from pixelgym_env.tasks.office.apps.sheets.table_commands import Freeze, SetFilters
-from pixelgym_env.tasks.office.apps.sheets.templates.setting import Setting, listed
 from pixelgym_env.tasks.office.expectations import Changed, Such
 from pixelgym_env.tasks.office.store import Store
 from pixelgym_env.tasks.office.template import Case, Goal, Job, template
+from pixelgym_env.tasks.office.templates.sheets.setting import Setting, listed
 
 _COLORS = ("red", "orange", "yellow", "green", "teal", "blue", "purple", "pink")
 

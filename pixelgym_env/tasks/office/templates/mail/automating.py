@@ -10,9 +10,9 @@ from pixelgym_env.tasks.office.apps.mail.rules import (
     SaveRule,
     SwitchRule,
 )
-from pixelgym_env.tasks.office.apps.mail.templates.planting import Scene, changed, same_text, see
 from pixelgym_env.tasks.office.expectations import ANYTHING, Added, Changed, Removed
 from pixelgym_env.tasks.office.template import Case, Goal, Job, template
+from pixelgym_env.tasks.office.templates.mail.planting import Scene, changed, same_text, see
 
 _NAMES = (
     *("Tidy up", "Sorting", "Keep together", "Less noise", "For later", "Auto-file", "Routine"),

@@ -6,9 +6,9 @@ from pixelgym_env.formulas.workbook import Block, serial_of, show
 from pixelgym_env.tasks.office.apps.sheets.cell_commands import Enter, Extend, Fill
 from pixelgym_env.tasks.office.apps.sheets.places import Cells, Tab
 from pixelgym_env.tasks.office.apps.sheets.table_commands import DeleteLines, InsertLines
-from pixelgym_env.tasks.office.apps.sheets.templates.setting import Setting, listed, pasting, seeing
 from pixelgym_env.tasks.office.content.spelling import with_article
 from pixelgym_env.tasks.office.template import Case, Goal, Job, template
+from pixelgym_env.tasks.office.templates.sheets.setting import Setting, listed, pasting, seeing
 
 
 @template("search", "typing", impossible=True)

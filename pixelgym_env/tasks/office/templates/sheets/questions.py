@@ -7,8 +7,8 @@ from pixelgym_env.formulas.workbook import serial_of, show
 from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.answers import Day, Name, Names, Number
 from pixelgym_env.tasks.office.apps.sheets.book import Filter
-from pixelgym_env.tasks.office.apps.sheets.templates.setting import Setting, seeing
 from pixelgym_env.tasks.office.template import Case, Job, template
+from pixelgym_env.tasks.office.templates.sheets.setting import Setting, seeing
 
 
 @template("question", "search", impossible=True)

@@ -1,6 +1,6 @@
 """The templates of the family `sheets`."""
 
-from pixelgym_env.tasks.office.apps.sheets.templates import (
+from pixelgym_env.tasks.office.templates.sheets import (
     computing,
     organising,
     presenting,

@@ -3,10 +3,10 @@
 from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.answers import Day, Name, Names, Number
 from pixelgym_env.tasks.office.apps.files.listing import Listing
-from pixelgym_env.tasks.office.apps.files.templates.stage import KINDS, Stage, row, shown, status
 from pixelgym_env.tasks.office.drive import EDIT, HOME, VIEW, File, Grant
 from pixelgym_env.tasks.office.people import ME
 from pixelgym_env.tasks.office.template import Case, Job, template
+from pixelgym_env.tasks.office.templates.files.stage import KINDS, Stage, row, shown, status
 
 
 @template("question", impossible=True)

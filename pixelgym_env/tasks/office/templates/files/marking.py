@@ -3,11 +3,11 @@
 from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.apps.files.commands import Describe, Share, Star, Tag
 from pixelgym_env.tasks.office.apps.files.listing import SHARED, Listing
-from pixelgym_env.tasks.office.apps.files.templates.stage import Stage, keys, row, shown, status
 from pixelgym_env.tasks.office.drive import EDIT, HOME, TAGS, VIEW, File, Grant
 from pixelgym_env.tasks.office.expectations import Changed, one_of
 from pixelgym_env.tasks.office.people import ME
 from pixelgym_env.tasks.office.template import Case, Goal, Job, template
+from pixelgym_env.tasks.office.templates.files.stage import Stage, keys, row, shown, status
 
 
 @template("search", "description", impossible=True)

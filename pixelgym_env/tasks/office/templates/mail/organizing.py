@@ -11,7 +11,9 @@ from pixelgym_env.tasks.office.apps.mail.commands import (
 )
 from pixelgym_env.tasks.office.apps.mail.records import ARCHIVE, Folder, Label
 from pixelgym_env.tasks.office.apps.mail.route import Place
-from pixelgym_env.tasks.office.apps.mail.templates.planting import (
+from pixelgym_env.tasks.office.expectations import Added, Changed, Pattern, Removed, Such
+from pixelgym_env.tasks.office.template import Case, Goal, Job, template
+from pixelgym_env.tasks.office.templates.mail.planting import (
     Scene,
     changed,
     is_named,
@@ -19,8 +21,6 @@ from pixelgym_env.tasks.office.apps.mail.templates.planting import (
     same_text,
     see,
 )
-from pixelgym_env.tasks.office.expectations import Added, Changed, Pattern, Removed, Such
-from pixelgym_env.tasks.office.template import Case, Goal, Job, template
 from pixelgym_env.ui.kit.look import HUES
 
 

@@ -1,6 +1,6 @@
 """The templates of the family `files`."""
 
-from pixelgym_env.tasks.office.apps.files.templates import (
+from pixelgym_env.tasks.office.templates.files import (
     filing,
     making,
     marking,

@@ -7,8 +7,8 @@ from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.answers import Day, Name, Names, Number
 from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.mail.records import ARCHIVE, INBOX, SENT, Message, Party
-from pixelgym_env.tasks.office.apps.mail.templates.planting import Scene, day_text, see
 from pixelgym_env.tasks.office.template import Case, Goal, Job, template
+from pixelgym_env.tasks.office.templates.mail.planting import Scene, day_text, see
 
 
 @template("question", "search")

@@ -13,7 +13,12 @@ from pixelgym_env.tasks.office.apps.mail.records import (
     Party,
 )
 from pixelgym_env.tasks.office.apps.mail.route import Place
-from pixelgym_env.tasks.office.apps.mail.templates.planting import (
+from pixelgym_env.tasks.office.dice import Dice
+from pixelgym_env.tasks.office.drive import DOCUMENTS, DOWNLOADS, HOME, File, path_text
+from pixelgym_env.tasks.office.expectations import ANYTHING, Added, Removed, one_of, phrases
+from pixelgym_env.tasks.office.store import Store
+from pixelgym_env.tasks.office.template import Case, Goal, Job, template
+from pixelgym_env.tasks.office.templates.mail.planting import (
     Scene,
     addressed,
     attached,
@@ -21,11 +26,6 @@ from pixelgym_env.tasks.office.apps.mail.templates.planting import (
     same_text,
     see,
 )
-from pixelgym_env.tasks.office.dice import Dice
-from pixelgym_env.tasks.office.drive import DOCUMENTS, DOWNLOADS, HOME, File, path_text
-from pixelgym_env.tasks.office.expectations import ANYTHING, Added, Removed, one_of, phrases
-from pixelgym_env.tasks.office.store import Store
-from pixelgym_env.tasks.office.template import Case, Goal, Job, template
 
 _DAYS = "Monday", "Tuesday", "Wednesday", "Thursday", "Friday"
 

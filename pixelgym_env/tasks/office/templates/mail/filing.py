@@ -14,15 +14,15 @@ from pixelgym_env.tasks.office.apps.mail.records import (
     Party,
 )
 from pixelgym_env.tasks.office.apps.mail.search import quoted
-from pixelgym_env.tasks.office.apps.mail.templates.planting import (
+from pixelgym_env.tasks.office.expectations import Removed
+from pixelgym_env.tasks.office.template import Case, Goal, Job, template
+from pixelgym_env.tasks.office.templates.mail.planting import (
     Scene,
     changed,
     day_text,
     keys_of,
     see,
 )
-from pixelgym_env.tasks.office.expectations import Removed
-from pixelgym_env.tasks.office.template import Case, Goal, Job, template
 
 
 @template("search", impossible=True)

@@ -22,7 +22,8 @@ from pixelgym_env.episode import Episode
 from pixelgym_env.planning.office.oracle import winning_plan
 from pixelgym_env.tasks.catalog import FAMILIES
 from pixelgym_env.tasks.office.family import OfficeFamily
-from pixelgym_env.ui.kit.scene import Box, Glyph, Image, Mark, Scene, Tint, Words, box_of
+from pixelgym_env.ui.kit import polygons
+from pixelgym_env.ui.kit.scene import Box, Glyph, Image, Mark, Polygon, Scene, Tint, Words, box_of
 from pixelgym_env.worlds.office import OfficeWorld
 
 Mask = NDArray[np.bool_]
@@ -86,6 +87,12 @@ def _pixel_map(scene: Scene, marks: list[Mark]) -> tuple[NDArray[np.int32], NDAr
             owners[area] = index
         elif isinstance(shape, Tint):
             slack[area] += _TINT_ERROR
+        elif isinstance(shape, Polygon):
+            cover = np.pad(polygons.coverage(shape), 1)
+            part = np.s_[top - y + 1 : bottom - y + 1, left - x + 1 : right - x + 1]
+            inside, near = ~_widened(cover < 255)[part], _widened(cover > 0)[part]
+            owners[area][near] = _CURVED
+            owners[area][inside], slack[area][inside] = _FLAT, 0
         elif isinstance(shape, Image) or (shape.fill is not None and not shape.radius):
             owners[area], slack[area] = _FLAT, 0
         elif shape.radius:

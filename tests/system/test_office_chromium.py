@@ -11,7 +11,7 @@ from pixelgym_env.backends.web.gestures import SAFE_CHORDS
 from pixelgym_env.conformance import check_scenes
 from pixelgym_env.conformance.scenes import frame_faults, office_templates, scenes_agree
 from pixelgym_env.env import PixelEnv
-from pixelgym_env.ui.kit import fonts, pictures
+from pixelgym_env.ui.kit import fonts, pictures, polygons
 from pixelgym_env.ui.kit.scene import Box, Glyph, Image, Layer, Scene, Target, Tint, Words
 from pixelgym_env.ui.page import Rect
 from system.processes import need_chromium
@@ -67,6 +67,8 @@ def specimen():
     shapes = [Box(60, 40, 0x3366CC, 0x102030, 8), Box(60, 40, None, 0xCC0000, 4)]
     shapes += [Box(60, 40, 0x22AA66, None, 20), Box(60, 40, None, 0), Tint(0x3366CC, 90)]
     shapes += [Image(kind, 1, 60, 40) for kind in pictures.KINDS]
+    ring = [polygons.oval(0, 0, 60, 40), polygons.oval(12, 12, 36, 16)[::-1]]
+    shapes += [polygons.placed(ring, 0xAA2288)[2]]
     for cut in (0, 3):
         marks += [mark(560 + 30 * cut, 50 * n, 60, 40, each, cut) for n, each in enumerate(shapes)]
         for n, size in enumerate(fonts.ICON_SIZES + fonts.LARGE_ICON_SIZES):
@@ -79,7 +81,9 @@ def test_every_shape_is_drawn_as_it_is_natively_but_by_the_browser(backend):
     backend.present(scene := specimen())
     assert list(frame_faults(scene, backend.frame())) == []
     words = [each[6].text for each in scene.layers[0].marks if isinstance(each[6], Words)]
-    texts = "[...document.querySelectorAll('svg:not(.icon)')].map((each) => each.textContent)"
+    texts = (
+        "[...document.querySelectorAll('svg:not(.icon, .shape)')].map((each) => each.textContent)"
+    )
     assert in_page(backend, texts) == words
     assert in_page(backend, "[...document.images].map((each) => each.width)") == [60] * 6
 

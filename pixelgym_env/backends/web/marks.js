@@ -78,6 +78,10 @@ const SHAPES = {
     return at(icon, part, `font:${size}px kit-icons;color:${css(color)}`);
   },
   tint: (part, x, y, color, opacity) => block(part, `background:${css(color)}${opacity.toString(16).padStart(2, "0")}`),
+  polygon(part, x, y, d, color) {
+    const filled = drawing("path", { d, transform: `translate(${x} ${y})` });
+    return at(drawing("svg", { class: "shape", "aria-hidden": true }, filled), part, `color:${css(color)}`);
+  },
   image(part, x, y, png) {
     const picture = Object.assign(new Image(), { src: `data:image/png;base64,${png}`, alt: "", decoding: "sync" });
     picture.style.cssText = `left:${x}px;top:${y}px`;

@@ -8,7 +8,7 @@ import base64
 import io
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,19 @@ import PIL.Image
 
 from pixelgym_env.ui.kit import pictures
 from pixelgym_env.ui.kit.fonts import Font, icon_codes
-from pixelgym_env.ui.kit.scene import Box, Glyph, Image, Layer, Mark, Scene, Target, Tint, Words
+from pixelgym_env.ui.kit.scene import (
+    SUBPIXELS,
+    Box,
+    Glyph,
+    Image,
+    Layer,
+    Mark,
+    Polygon,
+    Scene,
+    Target,
+    Tint,
+    Words,
+)
 from pixelgym_env.ui.page import Rect
 
 
@@ -54,6 +66,13 @@ def _mark(mark: Mark) -> tuple[object, ...]:
             return *place, "tint", *shape
         case Image():
             return *place, "image", _png(shape)
+        case Polygon(color=color):
+            return *place, "polygon", _path(shape), color
+
+
+def _path(shape: Polygon) -> str:
+    points = (f"{x / SUBPIXELS} {y / SUBPIXELS}" for x, y in zip(shape.xs, shape.ys, strict=True))
+    return "".join(f"M{' '.join(islice(points, count))}z" for count in shape.corners)
 
 
 def _lacking(font: Font, text: str) -> list[int]:

@@ -50,7 +50,23 @@ class Image(NamedTuple):
     h: int
 
 
-Shape: TypeAlias = Box | Words | Glyph | Tint | Image
+SUBPIXELS = 16
+
+
+class Polygon(NamedTuple):
+    """Filled rings. A ring that runs the other way inside another is a hole."""
+
+    w: int
+    h: int
+    color: Color
+    corners: tuple[int, ...]
+    """How many of the points each ring has."""
+    xs: tuple[int, ...]
+    """From the shape's own left, in units of which a pixel has `SUBPIXELS`."""
+    ys: tuple[int, ...]
+
+
+Shape: TypeAlias = Box | Words | Glyph | Tint | Image | Polygon
 Mark: TypeAlias = tuple[int, int, int, int, int, int, Shape]
 """The left, top, right and bottom of the part that shows, the shape's own x and y, and the shape.
 

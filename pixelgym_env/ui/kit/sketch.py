@@ -1,11 +1,14 @@
 """The sketch, into which widgets put their marks and controls while they are laid out."""
 
 from collections.abc import Callable, Container, Hashable, Mapping
+from itertools import pairwise
 from typing import Any, NamedTuple, Protocol
 
+from pixelgym_env.ui.kit import polygons
 from pixelgym_env.ui.kit.controls import Control, Scroller, Sighting
 from pixelgym_env.ui.kit.fonts import Font, fit
 from pixelgym_env.ui.kit.look import Color, Look
+from pixelgym_env.ui.kit.polygons import Ring
 from pixelgym_env.ui.kit.scene import Box, Glyph, Layer, Mark, Shape, Target, Tint, Words
 from pixelgym_env.ui.page import Rect
 
@@ -145,6 +148,31 @@ class Sketch:
         ink = self.colors[color] if isinstance(color, str) else color
         x, y = x + (w - size) // 2, y + (h - size) // 2
         self.put(x, y, size, size, _new(Glyph, (name, size, ink)))
+
+    def polygon(self, points: Ring, color: str | Color, hole: Ring = ()) -> None:
+        """A filled shape with smooth edges. A hole's points run the same way as the shape's."""
+        rings = [points, hole[::-1]] if hole else [points]
+        x, y, shape = polygons.placed(rings, self.look.color(color))
+        self.put(x, y, shape.w, shape.h, shape)
+
+    def line(self, points: Ring, color: str | Color, width: float = 2) -> None:
+        for start, end in pairwise(points):
+            self.polygon(polygons.stroke(start, end, width), color)
+
+    def ellipse(
+        self,
+        rect: tuple[float, float, float, float],
+        fill: str | Color | None,
+        border: str | Color | None = None,
+        width: float = 1,
+    ) -> None:
+        """The border is inside the rectangle."""
+        (x, y, w, h), outline = rect, polygons.oval(*rect)
+        if fill is not None:
+            self.polygon(outline, fill)
+        if border is not None:
+            inner = x + width, y + width, w - 2 * width, h - 2 * width
+            self.polygon(outline, border, polygons.oval(*inner) if min(inner[2:]) > 0 else ())
 
     def add(self, control: Control) -> None:
         (x, y, w, h), (left, top, width, height) = rect, clip = control.rect, self.clip

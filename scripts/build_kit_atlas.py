@@ -3,6 +3,7 @@
 Coverage is rounded to 16 levels, which halves the files and cannot be seen.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ def _rounded(image: Image.Image) -> Coverage:
     return ((np.asarray(image).astype(np.uint16) + 8) // 17 * 17).astype(np.uint8)
 
 
-def _cells(face: ImageFont.FreeTypeFont, character: str) -> list[Coverage]:
+def _cells(face: ImageFont.FreeTypeFont, character: str, sizes: Sequence[int]) -> list[Coverage]:
     """A glyph in each size. It is stretched to fill a whole number of pixels, which spaces letters
     evenly, and so that the top of a small letter lies on a row of pixels, which keeps it sharp."""
     image = Image.new("L", (3 * _EM, 3 * _EM))
@@ -32,7 +33,7 @@ def _cells(face: ImageFont.FreeTypeFont, character: str) -> list[Coverage]:
     left, right, cells = min(left, 0), max(right, face.getlength(character)), []
     if face.getlength("i") == face.getlength("M"):
         left, right = 0, face.getlength("M")
-    for size in fonts.SIZES:
+    for size in sizes:
         height, scale = fonts.line_height(size), size / _EM
         baseline = round((height + (ascent - descent) * scale) / 2)
         row = x_height / round(x_height * scale + 0.15)
@@ -44,17 +45,17 @@ def _cells(face: ImageFont.FreeTypeFont, character: str) -> list[Coverage]:
     return cells
 
 
-def build_font(name: str) -> None:
+def build_font(name: str, sizes: Sequence[int]) -> None:
     own = fonts.ASSETS / f"{name}.woff2"
     codes = [*range(32, 127), *LATIN_1, *FALLBACK_LETTERS]
     sources = {" ": own} | drawn_by([own, fonts.ASSETS / "open.woff2"], codes)
     arrays: dict[str, Any] = {"characters": np.array([*map(ord, sources)], np.uint32)}
     faces = {source: load(source, _EM) for source in set(sources.values())}
-    drawn = [_cells(faces[source], each) for each, source in sources.items()]
-    for size, cells in zip(fonts.SIZES, zip(*drawn, strict=True), strict=True):
+    drawn = [_cells(faces[source], each, sizes) for each, source in sources.items()]
+    for size, cells in zip(sizes, zip(*drawn, strict=True), strict=True):
         arrays[f"strip{size}"] = np.concatenate(cells, axis=1)
         arrays[f"advances{size}"] = np.array([cell.shape[1] for cell in cells], np.uint8)
-    np.savez_compressed(own.with_suffix(".npz"), **arrays)
+    np.savez_compressed(fonts.atlas_path(name, sizes[0]), **arrays)
 
 
 def build_icons() -> None:
@@ -72,7 +73,8 @@ def build_icons() -> None:
 
 if __name__ == "__main__":
     for file in (face + weight for face in fonts.FACES for weight in ("", "-bold")):
-        if not (fonts.ASSETS / f"{file}.npz").exists():
-            build_font(file)
+        for group in (fonts.SIZES, fonts.LARGE_SIZES):
+            if not fonts.atlas_path(file, group[0]).exists():
+                build_font(file, group)
     if not (fonts.ASSETS / "icons.npz").exists():
         build_icons()

@@ -18,6 +18,8 @@ from pixelgym_env.ui.fonts import Coverage
 ASSETS = Path(__file__).parent / "assets"
 FACES = ("inter", "open", "roboto", "fira", "serif", "mono")
 SIZES = range(10, 19)
+LARGE_SIZES = (22, 28)
+"""For headings in documents. These have atlases of their own, which only such text loads."""
 ICON_SIZES = (12, 14, 16, 20)
 LARGE_ICON_SIZES = (32, 48)
 """Only the icons whose names match `LARGE_ICONS` come in these sizes."""
@@ -43,8 +45,10 @@ class Font:
     """Get one from `font`, which gives the same object for the same arguments."""
 
     def __init__(self, face: str, size: int, bold: bool, italic: bool) -> None:
-        if face not in FACES or size not in SIZES:
-            raise ValueError(f"there is no font {face} {size}; use one of {FACES}, in 10 to 18")
+        if face not in FACES or size not in (*SIZES, *LARGE_SIZES):
+            raise ValueError(
+                f"there is no font {face} {size}; use one of {FACES}, in 10 to 18, 22 or 28"
+            )
         self.face, self.size, self.bold, self.italic = face, size, bold, italic
         self.file = face + "-bold" * bold
         self.height = line_height(size)
@@ -58,7 +62,7 @@ class Font:
     @cached_property
     def columns(self) -> _ByCharacter[bytes]:
         """Each glyph's coverage, column by column, so that joining bytes makes a line."""
-        with np.load(ASSETS / f"{self.file}.npz") as atlas:
+        with np.load(atlas_path(self.file, self.size)) as atlas:
             strip, advances = atlas[f"strip{self.size}"], atlas[f"advances{self.size}"]
             characters = [*map(chr, atlas["characters"])]
         box = np.zeros((self.size - 2, self.height), np.uint8)
@@ -85,6 +89,10 @@ class Font:
         cells = b"".join(map(self.columns.__getitem__, text))
         upright = np.frombuffer(cells, np.uint8).reshape(-1, self.height).T
         return _slanted(upright) if self.italic else upright
+
+
+def atlas_path(file: str, size: int) -> Path:
+    return ASSETS / f"{file}{'-large' * (size in LARGE_SIZES)}.npz"
 
 
 def line_height(size: int) -> int:

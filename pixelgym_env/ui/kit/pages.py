@@ -1,4 +1,4 @@
-"""What an application shows in its window: a page, and perhaps a dialog over it."""
+"""What an application shows in its window: a page, and perhaps a dialog or a popover over it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -34,8 +34,9 @@ class Dialog:
             return next((b.effect for b in buttons if b.style in ("primary", "danger")), None)
         return self.keys.get(key, self.cancel if key == "Escape" else None)
 
-    def lay_out(self, sketch: Sketch, name: str, over: Rect) -> Pane:
-        """The dialog stands in the middle of `over`, which it dims."""
+    def lay_out(self, sketch: Sketch, name: str, over: Rect, below: Sequence[Control] = ()) -> Pane:
+        """The dialog stands in the middle of `over`, which it dims. `below` holds the controls of
+        the pane under it."""
         radius = sketch.look.radius + 2
         close = Tool("Close dialog", self.cancel, "x", color="muted")
         head = Row(Grow(Text(self.title, larger=2, bold=True)), close, pad=(16, 10))
@@ -63,6 +64,54 @@ class Dialog:
         return sketch.finish(name, over, rect.inset(radius))
 
 
+@dataclass(slots=True)
+class Popover(Dialog):
+    """A dialog that opens at a control, and dims nothing. A click outside it cancels, as Escape
+    does. With no title it has no head, and with no buttons no foot."""
+
+    anchor: str = ""
+    """The name of the control to open at: of several that show, the last that was laid out. If
+    there is none, the popover stands in the middle of the window."""
+    beside: bool = False
+    """Whether to open at the anchor's side, and not under or over it."""
+    under: Dialog | None = None
+    """The dialog that holds the anchor. It stays on the screen, and keeps what it holds."""
+
+    def lay_out(self, sketch: Sketch, name: str, over: Rect, below: Sequence[Control] = ()) -> Pane:
+        radius, close = sketch.look.radius + 2, Tool("Close", self.cancel, "x", small=True)
+        title = Grow(Text(self.title, "muted", -1, True))
+        head = bool(self.title) and Row(title, close, pad=(4, 0))
+        gap = Grow not in map(type, self.buttons) and Grow()
+        foot = bool(self.buttons) and Row(gap, *self.buttons, gap=8, pad=(0, 2))
+        body = self.body if self.height else Scroll("popover", self.body, takes_focus=False)
+        whole, w = Column(head, Grow(body), foot, gap=6, pad=8), min(self.width, over.w - 16)
+        h = min(self.height or whole.measure(sketch, w)[1], over.h - 16)
+        anchor = next((c.box for c in reversed(below) if c.name == self.anchor and c.box), None)
+        rect = _placed(w, h, anchor, self.beside, over.inset(8))
+        sketch.add(Control(over, "dialog", self.title, on_click=lambda _: self.cancel))
+        sketch.shadow(rect)
+        sketch.box(rect, "popup", "outline", radius)
+        sketch.add(Control(rect, "region", self.title, on_click=lambda _: None))
+        before = sketch.narrow(rect)
+        whole.arrange(sketch, rect)
+        sketch.clip = before
+        return sketch.finish(name, over, rect.inset(radius))
+
+
+def _placed(w: int, h: int, anchor: Rect | None, beside: bool, room: Rect) -> Rect:
+    """Under the anchor, or else over it, or else beside it, and always inside `room`."""
+    if not anchor:
+        x, y = room.center.x - w // 2, room.y + (room.h - h) // 3
+    elif not beside and anchor.bottom + 4 + h <= room.bottom:
+        x, y = anchor.x, anchor.bottom + 4
+    elif not beside and anchor.y - 4 - h >= room.y:
+        x, y = anchor.x, anchor.y - 4 - h
+    else:
+        fits_right = anchor.right + 4 + w <= room.right
+        x, y = anchor.right + 4 if fits_right else anchor.x - 4 - w, anchor.y
+    return Rect(max(min(x, room.right - w), room.x), max(min(y, room.bottom - h), room.y), w, h)
+
+
 def labelled(label: str, control: Widget, width: int = 90) -> Row:
     """A line of a form."""
     return Row(Sized(Text(label, "muted"), width), Grow(control), gap=8)
@@ -79,6 +128,11 @@ class Page:
     focus: str = ""
     """The control that gets keys when no other has the focus."""
     dialog: Dialog | None = None
+
+    def dialogs(self) -> list[Dialog]:
+        """The open dialogs, from the back to the front."""
+        under = self.dialog.under if isinstance(self.dialog, Popover) else None
+        return [each for each in (under, self.dialog) if each]
 
     def shortcut(self, key: str) -> Effect | None:
         if self.dialog:

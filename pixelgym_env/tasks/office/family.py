@@ -10,19 +10,16 @@ from pixelgym_env.tasks.office.dice import Dice
 from pixelgym_env.tasks.office.drive import File, seed_files
 from pixelgym_env.tasks.office.formats import Formats, seed_formats
 from pixelgym_env.tasks.office.people import Person, seed_people
+from pixelgym_env.tasks.office.preferences import Preferences, first_preferences
 from pixelgym_env.tasks.office.store import Seeder, Store
 from pixelgym_env.tasks.office.template import Case, OfficeTask, Template
 from pixelgym_env.tasks.office.templates import templates_of
-from pixelgym_env.ui.kit.look import Look, look
 
 REVISION = 2
 """The office is a preview. This number is raised whenever any of its tasks or screens changes."""
 STEP_LIMITS = {"desktop": 120, "basic": 600}
 IMPOSSIBLE_SHARE = 0.2
 """Of the tasks of a template that has an impossible variant."""
-
-_HUES = (212, 222, 232, 200, 188, 168, 150, 262, 282, 340, 14, 28)
-_SHIFTED_HUES = (96, 304, 46, 246)
 
 
 @dataclass(frozen=True)
@@ -62,9 +59,9 @@ class OfficeFamily:
         for app in installed.values():
             seeders |= app.seeders
         is_impossible = dice.chance(IMPOSSIBLE_SHARE) and chosen.can_be_impossible
-        case = Case(
-            Store(seeders, dice, _now(dice)), dice.fork("job"), draw.difficulty, is_impossible
-        )
+        now, first = _now(dice), first_preferences(dice)
+        seeders[Preferences] = lambda store, dice: [first]
+        case = Case(Store(seeders, dice, now), dice.fork("job"), draw.difficulty, is_impossible)
         layouts = {
             each: app.layouts if dice.shifted else digest(identity, each) % app.layouts
             for each, app in installed.items()
@@ -76,7 +73,6 @@ class OfficeFamily:
             is_impossible=is_impossible,
             apps=installed,
             app=self.name,
-            look=_look(dice),
             layouts=layouts,
             difficulty=draw.difficulty,
             seed=identity,
@@ -87,9 +83,3 @@ def _now(dice: Dice) -> datetime:
     """A time in the working week."""
     days = 7 * dice.below(156) + dice.below(5)
     return datetime(2025, 1, 6, 9) + timedelta(days=days, minutes=dice.below(8 * 60))
-
-
-def _look(dice: Dice) -> Look:
-    hue = dice.choice(_SHIFTED_HUES if dice.shifted else _HUES)
-    face = "fira" if dice.shifted else dice.choice(("inter", "open", "roboto"))
-    return look(hue, dice.chance(0.3), face, dice.choice((12, 13, 13, 14)), dice.choice((2, 4, 6)))

@@ -12,6 +12,7 @@ from pixelgym_env.tasks.office.answers import Answer
 from pixelgym_env.tasks.office.app import App, Command, See
 from pixelgym_env.tasks.office.dice import Dice
 from pixelgym_env.tasks.office.expectations import Pattern
+from pixelgym_env.tasks.office.preferences import preferences
 from pixelgym_env.tasks.office.store import Store
 from pixelgym_env.ui.kit.look import Look
 
@@ -95,7 +96,6 @@ class OfficeTask:
     apps: Mapping[str, App]
     app: str
     """The application that the task is mainly about."""
-    look: Look
     layouts: Mapping[str, int]
     difficulty: int
     seed: int
@@ -109,6 +109,11 @@ class OfficeTask:
     @cached_property
     def store(self) -> Store:
         return self.job.store.settled()
+
+    @property
+    def look(self) -> Look:
+        """The look at the start. Settings may change it."""
+        return preferences(self.store).look
 
     @cached_property
     def facts(self) -> frozenset[See]:

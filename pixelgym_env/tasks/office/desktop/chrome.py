@@ -1,6 +1,7 @@
 """The desktop's own furniture: wallpaper, window frames, the taskbar, toasts and Finish."""
 
-from functools import lru_cache, partial
+from collections.abc import Mapping
+from functools import partial
 
 from pixelgym_env.actions import Finish, Point
 from pixelgym_env.tasks.office.app import App
@@ -16,21 +17,36 @@ from pixelgym_env.tasks.office.desktop.state import (
     Toast,
     Window,
 )
+from pixelgym_env.tasks.office.formats import formats
 from pixelgym_env.tasks.office.people import ME, Person
+from pixelgym_env.tasks.office.preferences import preferences, statuses
+from pixelgym_env.tasks.office.store import Store
 from pixelgym_env.ui.kit.buttons import Button, Tool
 from pixelgym_env.ui.kit.controls import Control
-from pixelgym_env.ui.kit.effects import DIVIDER, Close, Effect, Given, Item, Launch, Popup, Undo
+from pixelgym_env.ui.kit.effects import (
+    DIVIDER,
+    Close,
+    Effect,
+    Given,
+    Item,
+    Launch,
+    OpenRecord,
+    Popup,
+    Undo,
+)
 from pixelgym_env.ui.kit.fields import Field
 from pixelgym_env.ui.kit.fonts import font
 from pixelgym_env.ui.kit.labels import Icon, Paragraphs, Text, sized
 from pixelgym_env.ui.kit.layout import Column, Grow, Row
-from pixelgym_env.ui.kit.look import Color, hsl, mix
+from pixelgym_env.ui.kit.look import hsl
 from pixelgym_env.ui.kit.menus import MenuBar
 from pixelgym_env.ui.kit.pages import Dialog, Page
 from pixelgym_env.ui.kit.sketch import Pane, Sketch, Widget
+from pixelgym_env.ui.kit.wallpapers import draw_wallpaper
 from pixelgym_env.ui.page import Rect
 
-_BANDS = 32
+_BUTTON = 36
+_STATUS = 22
 _GRIP = 4
 _BADGES = {"blue": (214, 78, 50), "yellow": (38, 88, 48), "green": (146, 58, 36)}
 _BADGES |= {"red": (4, 70, 52), "orange": (20, 84, 50), "teal": (182, 70, 34)}
@@ -44,21 +60,12 @@ def _badge(sketch: Sketch, app: App, x: int, y: int, side: int, icon: int) -> No
     sketch.icon((x, y, side, side), app.icon, "white", icon)
 
 
-@lru_cache(maxsize=64)
-def _sky(hue: int, dark: bool) -> list[Color]:
-    top, bottom = hsl(hue, 42, 16 if dark else 34), hsl(hue + 35, 38, 26 if dark else 52)
-    return [mix(top, bottom, band * 100 // _BANDS) for band in range(_BANDS)]
-
-
 def wallpaper(sketch: Sketch, desktop: Desktop) -> Pane:
-    screen, top = desktop.screen, desktop.workspace.y
-    step = -(-screen.h // _BANDS)
-    for band, color in enumerate(_sky(sketch.look.hue, sketch.look.dark)):
-        sketch.box((0, band * step, screen.w, step), color)
-    apps = desktop.task.apps.values()
-    sketch.add(Control(screen, "region", "Desktop", menu=_launcher(desktop)))
+    screen, top, chosen = desktop.screen, desktop.workspace.y, preferences(desktop.store)
+    draw_wallpaper(sketch, screen, chosen.wallpaper)
+    sketch.add(Control(screen, "region", "Desktop", menu=partial(_launcher, desktop.task.apps)))
     down = max((desktop.workspace.h - 12) // 80, 1)
-    for index, app in enumerate(apps):
+    for index, app in enumerate(desktop.task.apps.values() if chosen.shows_desktop_icons else ()):
         x, y = 8 + index // down * 76, top + 12 + index % down * 80
         _badge(sketch, app, x + 16, y + 6, 40, 20)
         sketch.text((x, y + 48, 72, 22), app.title, None, "white", "center")
@@ -74,9 +81,8 @@ def banner(sketch: Sketch, desktop: Desktop) -> Pane:
     return sketch.finish("banner", rect, rect)
 
 
-def _launcher(desktop: Desktop) -> list[Item]:
-    apps = desktop.task.apps.values()
-    items = [Item(app.title, Launch(app.name), app.icon, tone=app.tone) for app in apps]
+def _launcher(apps: Mapping[str, App]) -> list[Item]:
+    items = [Item(app.title, Launch(app.name), app.icon, tone=app.tone) for app in apps.values()]
     return [*items, DIVIDER, Item("Finish the task…", Launch(FINISH), "flag")]
 
 
@@ -91,37 +97,64 @@ def _window_menu(app: str, is_maximized: bool) -> list[Item]:
 
 def taskbar(sketch: Sketch, desktop: Desktop) -> Pane:
     rect = _, y, w, h = Rect(0, desktop.screen.h - TASKBAR, desktop.screen.w, TASKBAR)
+    apps, chosen = desktop.task.apps, preferences(desktop.store)
     sketch.box(rect, "bar")
     sketch.box((0, y, w, 1), "outline")
-    launcher = Tool("Applications", Popup(_launcher(desktop)), "layout-grid", color="accent")
+    launcher = Tool("Applications", Popup(partial(_launcher, apps)), "layout-grid", color="accent")
     launcher.arrange(sketch, Rect(6, y + 4, 34, h - 7))
-    x, active = 48, desktop.active
-    is_roomy = 48 + len(desktop.task.apps) * 112 < w - 300
-    for name, app in desktop.task.apps.items():
-        window = desktop.windows.get(name)
-        button = Rect(x, y + 4, 108 if window and is_roomy else 36, h - 7)
-        if window:
-            is_active = window is active
-            sketch.box(button, "surface" if is_active else None, "line" if is_active else None, 4)
-            sketch.box((x + 11, y + h - 3, 14, 2), "accent" if is_active else "faint")
-            sketch.text((x + 36, y + 4, button.w - 40, h - 7), app.title)
-        _badge(sketch, app, x + 7, y + 9, 22, 14)
-        control = Control(button, "button", app.title, Arrange(name, "toggle"), tip=app.title)
-        control.menu = (
-            _window_menu(name, window.is_maximized) if window else [Item("Open", Launch(name))]
-        )
-        control.tints, x = True, button.right + 4
-        sketch.add(control)
-    now, small = desktop.store.now, sized(sketch, -2)
-    sketch.text((w - 122, y + 3, 112, 17), f"{now:%H:%M}", small, "ink", "right")
-    sketch.text(
-        (w - 122, y + 20, 112, 17), f"{now:%a} {now.day} {now:%b %Y}", small, "muted", "right"
-    )
+    spare = w - 218 - 46 - len(apps) * (_BUTTON + 2)
+    icons = [*statuses(chosen)][: max(spare, 0) // _STATUS]
+    end = w - 218 - len(icons) * _STATUS
+    spare -= len(icons) * _STATUS
+    # The front windows are the first to get their titles.
+    widths = dict.fromkeys(apps, _BUTTON)
+    for name in reversed(desktop.windows) if chosen.shows_titles else ():
+        if name in apps and (more := sketch.look.body.width(apps[name].title) + 8) <= spare:
+            widths[name], spare = _BUTTON + more, spare - more
+    x = 46
+    if chosen.shows_user and spare > 130:
+        user, face = desktop.store[Person][ME].name, sized(sketch, -1)
+        room = min(spare - 20, 170)
+        spare -= sketch.text((end - 8 - room, y, room, h), user, face, "muted", "right") + 20
+    if chosen.is_centered:
+        x += max(min((w - sum(widths.values())) // 2 - len(apps) - x, spare), 0)
+    for name, width in widths.items():
+        _task_button(sketch, desktop, apps[name], Rect(x, y + 4, width, h - 7))
+        x += width + 2
+    for index, status in enumerate(reversed(icons)):
+        place = Rect(end + index * _STATUS, y + 9, _STATUS, 22)
+        Tool(status.name, OpenRecord(status), status.icon, small=True).arrange(sketch, place)
     Button("Finish", Launch(FINISH), icon="flag").arrange(sketch, Rect(w - 212, y + 6, 86, 28))
-    if w - 230 - x > 150:
-        user = desktop.store[Person][ME].name
-        sketch.text((w - 376, y, 150, h), user, sized(sketch, -1), "muted", "right")
+    _clock(sketch, desktop.store, Rect(w - 122, y + 3, 112, 34))
     return sketch.finish("taskbar", rect, rect)
+
+
+def _task_button(sketch: Sketch, desktop: Desktop, app: App, rect: Rect) -> None:
+    (x, y, w, h), name = rect, app.name
+    if window := desktop.windows.get(name):
+        is_active = window is desktop.active
+        if is_active:
+            sketch.box(rect, "surface", "line", 4)
+        sketch.box((x + 11, y + h, 14, 2), "accent" if is_active else "faint")
+        if w > _BUTTON:
+            sketch.text((x + _BUTTON - 1, y, w - _BUTTON, h), app.title)
+    _badge(sketch, app, x + 7, y + 5, 22, 14)
+    control = Control(rect, "button", app.title, Arrange(name, "toggle"), tip=app.title, tints=True)
+    control.menu = (
+        _window_menu(name, window.is_maximized) if window else [Item("Open", Launch(name))]
+    )
+    sketch.add(control)
+
+
+def _clock(sketch: Sketch, store: Store, rect: Rect) -> None:
+    (x, y, w, h), now, small = rect, store.now, sized(sketch, -2)
+    chosen, written = preferences(store), formats(store)
+    if not chosen.shows_date:
+        sketch.text(rect, written.time(now), None, "ink", "right")
+        return
+    day = f"{now:%a} " * chosen.shows_weekday + written.date(now)
+    sketch.text((x, y, w, h // 2), written.time(now), small, "ink", "right")
+    sketch.text((x, y + h // 2, w, h // 2), day, small, "muted", "right")
 
 
 def frame(

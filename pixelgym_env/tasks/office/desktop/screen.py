@@ -6,6 +6,8 @@ from typing import Any
 
 from pixelgym_env.tasks.office.desktop import chrome
 from pixelgym_env.tasks.office.desktop.state import FINISH, TITLE_BAR, Desktop, Laid, Window
+from pixelgym_env.tasks.office.formats import formats
+from pixelgym_env.tasks.office.preferences import preferences
 from pixelgym_env.ui.kit.controls import Control, Sighting, topmost
 from pixelgym_env.ui.kit.fields import TextView
 from pixelgym_env.ui.kit.labels import sized
@@ -21,18 +23,21 @@ def settle(desktop: Desktop, only_menus: bool = False) -> None:
     active, room = desktop.active, desktop.workspace
     panes: list[tuple[str, Pane]] = []
     fixtures: dict[str, tuple[object, Pane]] = {}
+    chosen = preferences(desktop.store)
+    if (look := chosen.look) is not desktop.look:
+        desktop.look, desktop.fixtures, only_menus = look, {}, False
 
     def fixture(name: str, owner: str, key: object, make: Callable[[Sketch], Pane]) -> None:
         known = desktop.fixtures.get(name)
         if not known or known[0] != key:
-            known = key, make(Sketch(desktop.task.look, desktop.screen))
+            known = key, make(Sketch(desktop.look, desktop.screen))
         fixtures[name] = known
         panes.append((owner, known[1]))
 
     shown = [w for w in desktop.windows.values() if not w.is_minimized and w.app != FINISH]
     full = [at for at, window in enumerate(shown) if desktop.place_of(window) == room]
     if not full:
-        fixture("wallpaper", "", None, partial(chrome.wallpaper, desktop=desktop))
+        fixture("wallpaper", "", chosen, partial(chrome.wallpaper, desktop=desktop))
     for window in shown[full[-1] if full else 0 :]:
         laid = (
             window.laid if only_menus and window.laid else _laid(desktop, window, window is active)
@@ -41,9 +46,8 @@ def settle(desktop: Desktop, only_menus: bool = False) -> None:
     if room.y:
         fixture("banner", "", None, partial(chrome.banner, desktop=desktop))
     buttons = {name: window.is_maximized for name, window in desktop.windows.items()}
-    fixture(
-        "taskbar", "", (buttons, active and active.app), partial(chrome.taskbar, desktop=desktop)
-    )
+    on_bar = buttons, active and active.app, chosen, formats(desktop.store)
+    fixture("taskbar", "", on_bar, partial(chrome.taskbar, desktop=desktop))
     if active and active.app == FINISH:
         panes.append((FINISH, _laid(desktop, active, True).panes[0]))
     if toast := desktop.toast:
@@ -65,7 +69,7 @@ def _menu(desktop: Desktop, depth: int, sketch: Sketch) -> Pane:
 def _laid(desktop: Desktop, window: Window, is_active: bool) -> Laid:
     task, rect, old = desktop.task, desktop.place_of(window), window.laid
     context = desktop.context(window)
-    key = window.route, rect, window.is_maximized, is_active, context
+    key = window.route, rect, window.is_maximized, is_active, context, desktop.look
     # A background window waits for a table that it shows to change. The active one cannot, because
     # its effects may read other tables later.
     store = desktop.store if is_active else None
@@ -76,9 +80,8 @@ def _laid(desktop: Desktop, window: Window, is_active: bool) -> Laid:
     ):
         return old
     watched = {fact.subject for fact in task.facts}
-    sketch = Sketch(
-        task.look, desktop.screen, window.values, window.memory, watched, old and old.kept
-    )
+    kept = old.kept if old and old.look is desktop.look else None
+    sketch = Sketch(desktop.look, desktop.screen, window.values, window.memory, watched, kept)
     read, panes, over = desktop.store.watched(), [], desktop.screen
     if window.app == FINISH:
         page = chrome.finish_page()
@@ -96,7 +99,9 @@ def _laid(desktop: Desktop, window: Window, is_active: bool) -> Laid:
             stops.setdefault(control.id, []).append(control)
     offsets = {n: (*s.offset, s.followed) for pane in panes for n, s in pane.scrollers.items()}
     memory, values = {**window.memory, **offsets}, sketch.declared
-    laid = Laid((key, store, values, memory), read, page, tuple(panes), stops, sketch.kept)
+    laid = Laid(
+        (key, store, values, memory), read, page, tuple(panes), stops, sketch.kept, sketch.look
+    )
     _keep_focus(desktop, desktop.update(window.app, values=values, memory=memory, laid=laid), old)
     return laid
 
@@ -171,7 +176,7 @@ def _focus_marks(desktop: Desktop, window: Window) -> list[Mark]:
     focused, editor = window.focused, window.editor
     if not focused or not window.laid or not (editor or desktop.shows_ring):
         return []
-    pane, sketch = window.laid.panes[-1], Sketch(desktop.task.look, desktop.screen)
+    pane, sketch = window.laid.panes[-1], Sketch(desktop.look, desktop.screen)
     radius = sketch.look.radius
     for control in window.laid.stops[window.focus] if editor else [focused]:
         for sketch.clip in desktop.uncovered(pane, control.box) if control.box else ():
@@ -191,7 +196,7 @@ def _focus_marks(desktop: Desktop, window: Window) -> list[Mark]:
 
 def _source_marks(desktop: Desktop, source: Rect) -> list[Mark]:
     """An outline round what the open context menu is about."""
-    sketch = Sketch(desktop.task.look, desktop.screen)
+    sketch = Sketch(desktop.look, desktop.screen)
     panes = desktop.panes[: -len(desktop.menus)]
     pane = next(each for _, each in reversed(panes) if each.layer.rect.contains(source))
     for sketch.clip in desktop.uncovered(pane, source):
@@ -200,7 +205,7 @@ def _source_marks(desktop: Desktop, source: Rect) -> list[Mark]:
 
 
 def _hover_marks(desktop: Desktop) -> list[Mark]:
-    point, look = desktop.pointer, desktop.task.look
+    point, look = desktop.pointer, desktop.look
     assert point
     pane, sketch = desktop.pane_at(point)[1], Sketch(look, desktop.screen)
     under = topmost(pane.controls, point)

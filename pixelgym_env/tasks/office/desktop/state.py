@@ -12,6 +12,7 @@ from pixelgym_env.ui.kit.controls import Control
 from pixelgym_env.ui.kit.effects import Clip, Effect, Inputs
 from pixelgym_env.ui.kit.fields import TextView
 from pixelgym_env.ui.kit.fonts import font, wrap
+from pixelgym_env.ui.kit.look import Look
 from pixelgym_env.ui.kit.menus import OpenMenu
 from pixelgym_env.ui.kit.pages import Page
 from pixelgym_env.ui.kit.scene import Layer
@@ -55,6 +56,7 @@ class Laid(NamedTuple):
     stops: Mapping[str, Sequence[Control]]
     """The last pane's controls that can have the focus, by id, in the order of Tab."""
     kept: Mapping[Hashable, Kept]
+    look: Look
 
 
 class Window(NamedTuple):
@@ -107,7 +109,9 @@ class Desktop:
 
     def __init__(self, task: OfficeTask, viewport: Viewport, has_banner: bool) -> None:
         self.task, self.screen = task, Rect(0, 0, *viewport)
-        face = font(task.look.face, 14)
+        self.look = task.look
+        """As the store has it. Laying the desktop out keeps this up to date."""
+        face = font(self.look.face, 14)
         lines = len(wrap(face, task.instruction, viewport[0] - 24)) if has_banner else 0
         top = lines and lines * (face.height + 1) + 12
         self.workspace = Rect(0, top, viewport[0], viewport[1] - top - TASKBAR)

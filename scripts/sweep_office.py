@@ -5,6 +5,7 @@ too. The last lines count the failures, and the exit status is 1 if there are an
 """
 
 import argparse
+import gc
 import sys
 import traceback
 from concurrent.futures import ProcessPoolExecutor
@@ -47,7 +48,10 @@ def main() -> int:
     names = [name for family in office_families().values() for name in family.templates]
     names = [name for name in names if name.startswith(tuple(given.prefixes))]
     indices, count = range(given.first, given.first + given.n), 0
-    with ProcessPoolExecutor(given.workers) as pool:
+    # Layout makes many short-lived tuples and few cycles, so the default threshold wastes time.
+    with ProcessPoolExecutor(
+        given.workers, initializer=gc.set_threshold, initargs=(50_000,)
+    ) as pool:
         for found in pool.map(partial(failures, indices=indices, with_traces=given.traces), names):
             count += len(found)
             print(*found[:3], sep="\n", end="\n" * bool(found), flush=True)

@@ -4,21 +4,25 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
+from operator import eq
+from typing import NamedTuple
 
 from pixelgym_env.actions import Click, Drag, Finish, Hover, Input, Point, Typing, Viewport, Wheel
 from pixelgym_env.backends.native import NativeBackend
-from pixelgym_env.conformance.legibility import illegible
+from pixelgym_env.conformance.legibility import illegible_in
 from pixelgym_env.conformance.rules import require
 from pixelgym_env.episode import Episode
-from pixelgym_env.planning.office.oracle import Oracle, play, winning_plan
+from pixelgym_env.planning.office.oracle import Oracle, play
 from pixelgym_env.planning.office.progress import Progress
-from pixelgym_env.task import SPLITS, Draw
+from pixelgym_env.task import Draw
 from pixelgym_env.tasks.office import expectations
-from pixelgym_env.tasks.office.app import Refused
+from pixelgym_env.tasks.office.app import Command, Refused, See
 from pixelgym_env.tasks.office.desktop.state import Desktop
 from pixelgym_env.tasks.office.dice import Dice
 from pixelgym_env.tasks.office.family import OfficeFamily
 from pixelgym_env.tasks.office.template import Goal, OfficeTask
+from pixelgym_env.ui.kit.sketch import Pane
 from pixelgym_env.worlds.office import OfficeWorld
 
 VIEWPORTS: tuple[Viewport, ...] = ((1024, 768), (800, 600), (1280, 720), (1920, 1080), (1024, 768))
@@ -29,9 +33,23 @@ _KEYS = (
 )
 
 
+class Walk(NamedTuple):
+    """The oracle's episode with the desktop actions, which several checks share."""
+
+    goals: list[Command | See]
+    stages: list[tuple[int, Episode[OfficeWorld]]]
+    """The episode as it was when the oracle turned to each goal, with that goal's index. The index
+    `len(goals)` stands for the finish."""
+    panes: list[Pane]
+    """All that was on the screen."""
+    ended: Episode[OfficeWorld]
+    last_goal: Command | See | None
+
+
 @dataclass(frozen=True)
 class Trial:
-    """A template's task number `index`. Tasks take turns over levels, splits and viewports."""
+    """A template's task number `index`. Tasks take turns over levels, viewports and the splits in
+    which the template occurs."""
 
     family: OfficeFamily
     template: str
@@ -39,7 +57,8 @@ class Trial:
 
     @cached_property
     def task(self) -> OfficeTask:
-        split, level = SPLITS[self.index % 4], self.index % 3 + 1
+        splits = self.family.templates[self.template].splits
+        split, level = splits[self.index % len(splits)], self.index % 3 + 1
         draw = Draw(self.family.name, self.family.version, split, self.index, None, level)
         return self.family.generate(draw, self.template)
 
@@ -48,27 +67,59 @@ class Trial:
         world = OfficeWorld(lambda _: self.task, NativeBackend(), viewport, is_basic, actions)
         return Episode(world, self.family.step_limit(actions))
 
+    @cached_property
+    def walk(self) -> Walk:
+        return _walk(self.start())
+
+    def ready(self, goals: Sequence[Goal]) -> Episode[OfficeWorld]:
+        """An episode in which the oracle has met some goals, and has yet to finish.
+
+        The goals that they share with the start of the task's own are not played again.
+        """
+        made, walk = Progress(self.task, goals).goals, self.walk
+        shared = len([*takewhile(bool, map(eq, made, walk.goals))])
+        passed = [each for at, each in walk.stages[1:] if at <= shared]
+        episode = (passed[-1] if passed else walk.stages[0][1]).native_copy()
+        oracle = Oracle(episode.world, goals)
+        while not isinstance(user_input := oracle.inputs(episode.world.desktop)[0], Finish):
+            episode.act(user_input)
+            require(not episode.outcome, f"the oracle never reaches {oracle.goal}")
+        return episode
+
+
+def _walk(episode: Episode[OfficeWorld]) -> Walk:
+    oracle, stages = Oracle(episode.world), list[tuple[int, Episode[OfficeWorld]]]()
+    places = {id(goal): at for at, goal in enumerate(oracle.goals)}
+    panes = {id(pane): pane for _, pane in episode.world.desktop.panes}
+    while not episode.outcome:
+        inputs = oracle.inputs(episode.world.desktop)
+        at = places.get(id(oracle.goal), len(oracle.goals))
+        if not stages or stages[-1][0] < at:
+            stages.append((at, episode.native_copy()))
+        for user_input in inputs[: episode.steps_left]:
+            episode.act(user_input)
+        panes |= {id(pane): pane for _, pane in episode.world.desktop.panes}
+    return Walk(oracle.goals, stages, [*panes.values()], episode, oracle.goal)
+
 
 def check_wins(trial: Trial) -> None:
     """The oracle wins in half the limit with each action set, and every screen is legible."""
     needs = trial.family.templates[trial.template].needs
     require(bool(trial.task.job.goals), "the task has no goal")
     for actions in dict.fromkeys(("desktop", needs)):
-        episode, layers = trial.start(actions), None
-        for _ in play(episode, oracle := Oracle(episode.world)):
-            desktop = episode.world.desktop
-            if desktop.layers is not layers:
-                layers, fault = desktop.layers, next(illegible(desktop), "")
-                require(not fault, fault)
-        _require_win(episode, f"the oracle with {actions}, working on {oracle.goal},")
-        used = trial.family.step_limit(actions) - episode.steps_left
-        require(used <= episode.steps_left, f"{used} steps with {actions} are over half the limit")
+        walk = trial.walk if actions == "desktop" else _walk(trial.start(actions))
+        for pane in walk.panes:
+            require(not (fault := next(illegible_in(pane), "")), fault)
+        _require_win(walk.ended, f"the oracle with {actions}, working on {walk.last_goal},")
+        left = walk.ended.steps_left
+        used = trial.family.step_limit(actions) - left
+        require(used <= left, f"{used} steps with {actions} are over half the limit")
 
 
 def check_losses(trial: Trial) -> None:
     """Finishing at once, a near miss, and the right result with a side effect each pay 0."""
     task, job = trial.task, trial.task.job
-    (episode := trial.start()).act(Finish())
+    (episode := trial.ready(())).act(Finish())
     require(episode.outcome == "no_submission", f"finishing at once is {episode.outcome}")
     misses: list[tuple[Sequence[Goal], Finish]] = [(job.near_miss, task.ending)] * bool(
         job.near_miss
@@ -78,9 +129,10 @@ def check_losses(trial: Trial) -> None:
     require(bool(misses) or task.is_impossible, "the task has no near miss")
     misses.append((job.goals, replace(task.ending, impossible=not task.is_impossible)))
     for goals, ending in misses:
-        episode = _played(trial, goals, ending)
+        (episode := trial.ready(goals)).act(ending)
         require(episode.outcome != "success", f"the near miss {goals} with {ending} wins")
-    wrong = _played(trial, [*job.goals, _stray(trial)], task.ending).world.verdicts[0].wrong
+    (episode := trial.ready([*job.goals, _stray(trial)])).act(task.ending)
+    wrong = episode.world.verdicts[0].wrong
     require(any(each.startswith("side effect") for each in wrong), f"a side effect gives {wrong}")
 
 
@@ -102,29 +154,26 @@ def _stray(trial: Trial) -> Goal:
 
 def check_second_route(trial: Trial) -> None:
     """Other commands win, if the template has any, and so do other controls for the same ones."""
-    task = trial.task
-    style = 0 if Oracle(trial.start().world).style == 2 else 2
-    episode = _played(trial, task.job.other_way or task.job.goals, task.ending, style)
-    _require_win(episode, "the second route")
+    task, episode = trial.task, trial.ready(())
+    style = 0 if Oracle(episode.world).style == 2 else 2
+    list(play(episode, oracle := Oracle(episode.world, task.job.other_way or None, style=style)))
+    _require_win(episode, f"the second route, working on {oracle.goal},")
 
 
 def check_asked_again(trial: Trial) -> None:
-    """The oracle wins when only the first action of each of its plans is played."""
-    episode = trial.start()
-    while not episode.outcome:
-        episode.act(winning_plan(episode)[0])
-    _require_win(episode, "the oracle, asked again after every action,")
-    if trial.family.templates[trial.template].needs == "basic":
-        episode = trial.start("basic")
+    """The oracle wins when each action comes from a new oracle, on a new copy of the episode."""
+    for actions in dict.fromkeys(("desktop", trial.family.templates[trial.template].needs)):
+        episode = trial.start(actions)
         while not episode.outcome:
+            episode = episode.native_copy()
             episode.act(Oracle(episode.world).inputs(episode.world.desktop)[0])
-        _require_win(episode, "the basic oracle, asked again after every action,")
+        _require_win(episode, f"the oracle with {actions}, asked again after every action,")
 
 
 def check_recovery(trial: Trial, strays: int = 12) -> None:
     """The oracle wins after random reversible actions, made at a random point of its plan."""
-    episode, rng = trial.start(), random.Random(f"{trial.template} {trial.index}")
-    plan, made = winning_plan(episode), list[Input]()
+    episode, rng = trial.ready(()), random.Random(f"{trial.template} {trial.index}")
+    plan, made = trial.walk.ended.world.moves(), list[Input]()
     for user_input in plan[: rng.randrange(len(plan))]:
         episode.act(user_input)
     for _ in range(strays):
@@ -173,15 +222,6 @@ def random_input(desktop: Desktop, rng: random.Random) -> Input:
         lambda: Typing(rng.choice(("re", "12\n", "=A1+", "Köln/ \t", "x" * 300))),
     ]
     return rng.choice(makers)()
-
-
-def _played(
-    trial: Trial, goals: Sequence[Goal], ending: Finish, style: int | None = None
-) -> Episode[OfficeWorld]:
-    episode = trial.start()
-    list(play(episode, oracle := Oracle(episode.world, goals, ending, style)))
-    require(episode.outcome != "out_of_steps", f"the oracle never reaches {oracle.goal}")
-    return episode
 
 
 def _require_win(episode: Episode[OfficeWorld], who: str) -> None:

@@ -1,6 +1,7 @@
 """Finding what on the screen has an effect, and the next input toward using it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import chain
 from typing import Any
 
@@ -103,17 +104,22 @@ class Offers:
 
     def _by_shortcut(self, wanted: Effect) -> Iterator[Input]:
         """A focused control may have its own use for a key, and a field has one for many."""
-        page, control = self.page, self.window.focused
-        keys = (
-            [*page.dialog.keys]
-            if page.dialog
-            else [*page.keys, *(i.keys for i in page.shortcuts())]
-        )
-        for key in keys:
+        control = self.window.focused
+        for key, effect in self._shortcuts.items():
             is_taken = self.window.editor or (control and control.on_key and control.on_key(key))
             is_usable = not is_taken and key != "Enter" and (key in KEYS or not self.reach.is_basic)
-            if is_usable and self._has(page.shortcut(key), wanted):
+            if is_usable and self._has(effect, wanted):
                 yield key
+
+    @cached_property
+    def _shortcuts(self) -> Mapping[str, Effect | None]:
+        """What `Page.shortcut` gives for each key, with the menus made only once."""
+        if dialog := self.page.dialog:
+            return {key: dialog.shortcut(key) for key in dialog.keys}
+        found = dict(self.page.keys)
+        for item in self.page.shortcuts():
+            found.setdefault(item.keys, item.effect)
+        return found
 
     def _holders(self) -> Iterator[Control]:
         """The controls whose context menu or load is as it would be when they are used."""

@@ -29,6 +29,7 @@ class Oracle:
     ) -> None:
         task = world.task
         self._progress = Progress(task, task.job.goals if goals is None else goals)
+        self.goals = self._progress.goals
         self._ending, self._is_basic = ending or task.ending, world.actions == "basic"
         self.style = task.seed % len(STYLES) if style is None else style
         self.goal: Command | See | None = None

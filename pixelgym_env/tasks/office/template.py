@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeAlias, TypeVar
 
 from pixelgym_env.actions import Finish
 from pixelgym_env.evaluator import NO_SUBMISSION, Verdict
+from pixelgym_env.task import SPLITS, Split
 from pixelgym_env.tasks.office import expectations
 from pixelgym_env.tasks.office.answers import Answer
 from pixelgym_env.tasks.office.app import App, Command, See
@@ -17,6 +18,8 @@ from pixelgym_env.tasks.office.store import Store
 from pixelgym_env.ui.kit.look import Look
 
 T = TypeVar("T")
+
+HELD_OUT_SPLITS: tuple[Split, ...] = ("test", "shifted")
 
 Goal: TypeAlias = Command | See | Callable[[Store], Command]
 """A function gets the store as the earlier goals leave it, and so can name a new record."""
@@ -69,6 +72,10 @@ class Template:
     can_be_impossible: bool
     is_held_out: bool = False
     """Whether the template occurs only in the splits `test` and `shifted`."""
+
+    @property
+    def splits(self) -> tuple[Split, ...]:
+        return HELD_OUT_SPLITS if self.is_held_out else SPLITS
 
     @property
     def summary(self) -> str:

@@ -47,7 +47,7 @@ def read(offers: Offers, fact: See) -> Input:
     top, bottom = min(line.rect.y for line in holding), max(line.rect.bottom for line in holding)
     whole = Rect(hidden.rect.x, top, hidden.rect.w, bottom - top)
     found = offers.reach.scroll_to(pane, whole, hidden.scrollers) or offers.reach.uncover()
-    return offers.with_no_menu(found)
+    return found and offers.with_no_menu(found)
 
 
 def _spot(offers: Offers, subject: Hashable) -> tuple[Rect, tuple[str, ...]] | None:

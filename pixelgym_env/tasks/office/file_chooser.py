@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pixelgym_env.tasks.office.app import OpenRow, Pick, Step, Use
 from pixelgym_env.tasks.office.drive import HOME, File, ancestry, children, size_text
+from pixelgym_env.tasks.office.formats import formats
 from pixelgym_env.tasks.office.store import Store, Table
 from pixelgym_env.ui.kit.buttons import Button, Tool
 from pixelgym_env.ui.kit.effects import Effect, Go
@@ -55,7 +56,11 @@ def choose_dialog(
     def cells(key: int) -> Sequence[str | Widget]:
         file = files[key]
         name = Row(Icon(*file.icon), Text(file.name), gap=8)
-        return name, f"{file.modified:%d %b %Y}", "" if file.is_folder else size_text(file.size)
+        return (
+            name,
+            formats(store).date(file.modified),
+            "" if file.is_folder else size_text(file.size),
+        )
 
     table = TableWidget(
         _LIST,

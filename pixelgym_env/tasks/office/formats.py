@@ -40,6 +40,9 @@ class Formats(NamedTuple):
             return f"{hour:02}:{minute:02}"
         return f"{hour % 12 or 12}:{minute:02} {'PM' if hour >= 12 else 'AM'}"
 
+    def moment(self, moment: datetime) -> str:
+        return f"{self.date(moment)}, {self.time(moment)}"
+
 
 def seed_formats(store: Store, dice: Dice) -> Iterator[Formats]:
     yield Formats()

@@ -15,6 +15,7 @@ from pixelgym_env.tasks.office.apps.files.rows import Picture
 from pixelgym_env.tasks.office.apps.files.wording import counted
 from pixelgym_env.tasks.office.apps.sheets.reading import preview_rows
 from pixelgym_env.tasks.office.drive import HOME, TAGS, File, path_text, size_text
+from pixelgym_env.tasks.office.formats import formats
 from pixelgym_env.tasks.office.people import Person
 from pixelgym_env.tasks.office.store import Store
 from pixelgym_env.ui.kit.labels import Chip, Icon, Paragraphs, Rule, Text, Thumbnail
@@ -44,8 +45,8 @@ def facts(store: Store, keys: Sequence[int]) -> Facts:
         "Location": path_text(files, file.parent) * (file.id != HOME),
         "Size": size_text(size),
         "Contains": holds * file.is_folder,
-        "Modified": f"{file.modified:%d %b %Y, %H:%M}",
-        "Deleted": f"{file.binned_on:%d %b %Y, %H:%M}" if file.binned_on else "",
+        "Modified": formats(store).moment(file.modified),
+        "Deleted": formats(store).moment(file.binned_on) if file.binned_on else "",
         "Owner": people[file.owner].name,
         "Shared with": ", ".join(people[each.person].name for each in file.shared),
     }

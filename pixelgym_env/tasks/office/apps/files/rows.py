@@ -13,6 +13,7 @@ from pixelgym_env.tasks.office.apps.files.contents import kind_text, picture_of
 from pixelgym_env.tasks.office.apps.files.listing import BIN, FILTERS, SHARED
 from pixelgym_env.tasks.office.apps.files.route import LIST
 from pixelgym_env.tasks.office.drive import TAGS, Carried, File, path_text, size_text
+from pixelgym_env.tasks.office.formats import formats
 from pixelgym_env.tasks.office.people import Person
 from pixelgym_env.ui.kit.controls import Control
 from pixelgym_env.ui.kit.effects import Do, Effect, Given, Go, Inputs, Several
@@ -232,7 +233,7 @@ def rows(can: Actions, renaming: int | None, room: int) -> Widget:
 
         width = max(route.zoom * 5 // 4 + 44, 112)
         return List(**shared, row=tile, height=route.zoom + 70, tile_width=width)
-    columns, day = _columns(can, room), can.words.day
+    columns, written = _columns(can, room), formats(can.store)
 
     def cell(file: File, title: str) -> str | Widget:
         match title:
@@ -248,7 +249,7 @@ def rows(can: Actions, renaming: int | None, room: int) -> Widget:
                 return kind_text(file)
             case "Location":
                 return path_text(files, file.parent)
-        return ((title == "Deleted" and file.binned_on) or file.modified).strftime(day)
+        return written.date((title == "Deleted" and file.binned_on) or file.modified)
 
     def cells(key: int) -> Sequence[str | Widget]:
         file = files[key]

@@ -1,4 +1,4 @@
-"""What each layout calls things, and how it writes dates."""
+"""What each layout calls things."""
 
 from typing import NamedTuple
 
@@ -15,7 +15,6 @@ class Wording(NamedTuple):
     properties: str
     preview: str
     views: tuple[str, str]
-    day: str
     preview_from: int
     """The width of window from which the preview shows at first."""
 
@@ -34,7 +33,6 @@ WORDINGS = (
         properties="Properties",
         preview="Preview pane",
         views=("Details", "Icons"),
-        day="%d %b %Y",
         preview_from=1200,
     ),
     Wording(
@@ -47,7 +45,6 @@ WORDINGS = (
         properties="File information",
         preview="Details panel",
         views=("List", "Grid"),
-        day="%b %d, %Y",
         preview_from=1140,
     ),
     Wording(
@@ -60,7 +57,6 @@ WORDINGS = (
         properties="Attributes",
         preview="Quick view",
         views=("Table", "Thumbnails"),
-        day="%Y-%m-%d",
         preview_from=900,
     ),
 )

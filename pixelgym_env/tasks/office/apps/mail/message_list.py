@@ -19,6 +19,7 @@ from pixelgym_env.tasks.office.apps.mail.rows import (
 from pixelgym_env.tasks.office.apps.mail.search import Order
 from pixelgym_env.tasks.office.apps.mail.sidebar import Dragged
 from pixelgym_env.tasks.office.drive import size_text
+from pixelgym_env.tasks.office.formats import formats
 from pixelgym_env.ui.kit.effects import Go
 from pixelgym_env.ui.kit.labels import Text
 from pixelgym_env.ui.kit.layout import About, Row
@@ -48,11 +49,12 @@ def _why_empty(box: Mailbox) -> str:
 def message_list(box: Mailbox) -> List | Table:
     store, route, messages, listing = box.store, box.route, box.messages, box.listing
     labels, folders, me = tuple(store[Label]), store[Folder], drafts.me(store)
+    written = formats(store)
 
     def summary(key: int) -> Summary:
         members = tuple([messages[each] for each in listing.members[key]])
         folder = "" if box.folder else folders[members[-1].folder].name
-        return summarize(members, labels, folder, me, store.now)
+        return summarize(members, labels, folder, me, store.now, written)
 
     shared: dict[str, Any] = {
         "id": LIST,
@@ -82,14 +84,14 @@ def message_list(box: Mailbox) -> List | Table:
     def cells(key: int) -> Sequence[str | Widget]:
         row = summary(key)
         size, when = row.newest.size, row.newest.when
-        date = Text(f"{when:%Y-%m-%d %H:%M}", "muted", -1)
+        date = Text(written.moment(when), "muted", -1)
         return (SubjectCell(row), WhoCell(row), date, size_text(max(size, 1)))[: len(columns)]
 
     is_roomy = box.context.width >= 900
     columns = [
         column("Subject", 190),
         column("From", 170 if is_roomy else 130),
-        column("Date", 132),
+        column("Date", 140 if written.has_24_hours else 164),
     ]
     columns += [column("Size", 76, "right")] * is_roomy
     return Table(**shared, columns=columns, cells=cells)

@@ -19,6 +19,7 @@ from pixelgym_env.tasks.office.apps.mail.route import TABLE, WIDE, Viewing
 from pixelgym_env.tasks.office.apps.mail.rows import StarButton, short_date
 from pixelgym_env.tasks.office.drive import size_text
 from pixelgym_env.tasks.office.file_chooser import Chooser
+from pixelgym_env.tasks.office.formats import formats
 from pixelgym_env.ui.kit.buttons import Button, Tool
 from pixelgym_env.ui.kit.effects import DIVIDER, Clip, Copy, Do, Effect, Go, Item, Popup
 from pixelgym_env.ui.kit.labels import Avatar, Chip, Icon, Paragraphs, Text
@@ -78,7 +79,7 @@ def _collapsed(box: Mailbox, message: Message) -> Widget:
         name,
         Grow(Text(message.preview, "muted" if message.read else "accent")),
         bool(message.attachments) and Icon("paperclip", size=14),
-        Text(short_date(message.when, box.store.now), "muted", -2),
+        Text(short_date(message.when, box.store.now, formats(box.store)), "muted", -2),
         gap=8,
         pad=(10, 6),
         fill="panel",
@@ -107,7 +108,8 @@ def _header(box: Mailbox, message: Message, is_alone: bool) -> Widget:
     lines = [f"From: {sender.address}"]
     for title, parties in (("To", message.to), ("Cc", message.cc), ("Bcc", message.bcc)):
         lines += [f"{title}: {', '.join(each.short for each in parties)}"] * bool(parties)
-    lines.append(f"{message.when_text} \N{MIDDLE DOT} {box.store[Folder][message.folder].name}")
+    when = f"{message.when:%a} {formats(box.store).moment(message.when)}"
+    lines.append(f"{when} \N{MIDDLE DOT} {box.store[Folder][message.folder].name}")
     if box.layout == TABLE:
         lines = ["   ".join(lines[:-1]), lines[-1]]
     texts = (Passage(t, "muted", -1, id=f"head {message.id} {at}") for at, t in enumerate(lines))

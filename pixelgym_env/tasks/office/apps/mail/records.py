@@ -137,6 +137,7 @@ class Message(NamedTuple):
 
     @property
     def when_text(self) -> str:
+        """For a quotation, which is part of a message and so does not follow the settings."""
         return f"{self.when:%a} {self.when.day} {self.when:%b %Y, %H:%M}"
 
 

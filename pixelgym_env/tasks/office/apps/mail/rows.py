@@ -15,6 +15,7 @@ from pixelgym_env.tasks.office.apps.mail.records import (
     Party,
     counted,
 )
+from pixelgym_env.tasks.office.formats import Formats
 from pixelgym_env.ui.kit.controls import Control
 from pixelgym_env.ui.kit.effects import Do, Effect
 from pixelgym_env.ui.kit.labels import Avatar, Chip, sized
@@ -38,15 +39,19 @@ class Summary(NamedTuple):
     date: str
 
 
-def short_date(when: datetime, now: datetime) -> str:
-    if when.date() == now.date():
-        return f"{when:%H:%M}"
-    return f"{when.day} {when:%b}" if when.year == now.year else f"{when.day} {when:%b %Y}"
+def short_date(when: datetime, now: datetime, written: Formats) -> str:
+    is_today = when.date() == now.date()
+    return written.time(when) if is_today else written.date(when, when.year != now.year)
 
 
 @lru_cache(maxsize=128)
 def summarize(
-    members: tuple[Message, ...], labels: tuple[Label, ...], folder: str, me: Party, now: datetime
+    members: tuple[Message, ...],
+    labels: tuple[Label, ...],
+    folder: str,
+    me: Party,
+    now: datetime,
+    written: Formats,
 ) -> Summary:
     """The row of some messages, which are given from the oldest. `labels` are all that exist."""
     newest, held = members[-1], {key for each in members for key in each.labels}
@@ -62,7 +67,7 @@ def summarize(
         any(each.attachments for each in members),
         tuple(each for each in labels if each.id in held),
         folder,
-        short_date(newest.when, now),
+        short_date(newest.when, now, written),
     )
 
 

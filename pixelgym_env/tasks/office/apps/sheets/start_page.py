@@ -8,6 +8,7 @@ from pixelgym_env.tasks.office.apps.sheets.book_commands import workbooks
 from pixelgym_env.tasks.office.apps.sheets.dialogs import choose_file
 from pixelgym_env.tasks.office.apps.sheets.route import RECENT, Choosing, Route
 from pixelgym_env.tasks.office.drive import HOME, File, path_text, size_text
+from pixelgym_env.tasks.office.formats import formats
 from pixelgym_env.tasks.office.store import Store
 from pixelgym_env.ui.kit.buttons import Button
 from pixelgym_env.ui.kit.effects import DIVIDER, Close, Go, Item
@@ -27,7 +28,7 @@ def start_page(store: Store, route: Route, context: Context) -> Page:
         return (
             name,
             path_text(files, file.parent),
-            f"{file.modified:%d %b %Y}",
+            formats(store).date(file.modified),
             size_text(file.size),
         )
 

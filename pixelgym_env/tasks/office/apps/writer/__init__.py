@@ -1,0 +1,1 @@
+"""Writer: a word processor over the drive's docx files."""

@@ -117,6 +117,10 @@ class EpisodeRecord(BaseModel):
     template: str | None = None
     """An office task's template. Such a record holds all that a report shows of its task."""
     tags: list[str] = []
+    held_out: bool | None = None
+    """Whether the template never occurs in training. It is None before revision 3."""
+    apps: list[str] = []
+    """The applications that the task needs."""
     revision: int | None = None
     """The revision of the office."""
     changes: dict[str, Any] = {}

@@ -4,7 +4,7 @@ import difflib
 import re
 import reprlib
 from collections.abc import Collection, Mapping, Sequence
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -20,8 +20,9 @@ from pydantic import (
 
 from pixelgym_env.actions import BASIC, ActionSet
 from pixelgym_env.desktop_actions import DESKTOP
-from pixelgym_env.task import Split
-from pixelgym_env.tasks.catalog import FAMILIES, OFFICE, PROGRAM
+from pixelgym_env.task import SPLITS, Split
+from pixelgym_env.tasks.catalog import FAMILIES, OFFICE, PROGRAM, ListedTemplate
+from pixelgym_env.tasks.office.family import check_split
 
 _REMEDIES = {
     "backend": "use native, chromium or osworld, or in Python a function that returns a backend",
@@ -123,6 +124,8 @@ class EnvSettings(Settings):
     # This option is saved only when it is set, so it changes nothing in the records of other runs.
     template: str | None = Field(default=None, exclude_if=lambda value: value is None)
     """For the office: the one template to play, such as `files/rename-file`."""
+    _default_split: ClassVar[Split | None] = "train"
+    """None where the default depends on what the settings are used for."""
 
     @classmethod
     def _chosen(cls, options: Mapping[str, Any]) -> Sequence[str]:
@@ -172,13 +175,14 @@ class EnvSettings(Settings):
         if (self.backend == "osworld") != (self.guest_address is not None):
             raise ValueError('backend="osworld" and guest_address="host:port" go together')
         if self.template is not None:
-            _check_template(self.template, self._chosen(vars(self) | {"template": None}))
-            needs = FAMILIES[FAMILIES.templates()[self.template]].templates[self.template].needs
-            if needs not in ("basic", self.actions):
+            found = _named_template(self.template, self._chosen(vars(self) | {"template": None}))
+            if found.needs not in ("basic", self.actions):
                 raise ValueError(
-                    f"template={self.template!r} needs the {needs} actions; leave out "
+                    f"template={self.template!r} needs the {found.needs} actions; leave out "
                     f"actions={self.actions!r}, or choose another template"
                 )
+            if split := self.split or self._default_split:
+                check_split(self.template, found.splits, split)
 
 
 def with_task(options: Mapping[str, Any]) -> dict[str, Any]:
@@ -186,36 +190,42 @@ def with_task(options: Mapping[str, Any]) -> dict[str, Any]:
     template = options.get("template")
     if "task" in options or not isinstance(template, str):
         return dict(options)
-    return {**options, "task": FAMILIES.templates().get(template, FAMILIES.suites[OFFICE.name][0])}
+    return {**options, "task": (FAMILIES.holders(template) or FAMILIES.suites[OFFICE.name])[0]}
 
 
-def _check_template(template: str, families: Sequence[str]) -> None:
-    known = FAMILIES.templates()
-    if template not in known:
+def _named_template(template: str, families: Sequence[str]) -> ListedTemplate:
+    if not (holders := FAMILIES.holders(template)):
+        known = [*FAMILIES.templates()]
+        if (family := template.partition("/")[0]) in FAMILIES:
+            known = [*dict.fromkeys([*known, *FAMILIES[family].templates])]
         close = [name for name in known if name.endswith(f"/{template}")]
         close = close or difflib.get_close_matches(template, known)
         listed = "`pixelgym tasks --templates` lists them"
         remedy = f"try {' or '.join(close)}; {listed}" if close else listed
         raise ValueError(f"template={reprlib.repr(template)}: there is no such template; {remedy}")
-    if known[template] not in map(FAMILIES.task_name, families):
-        env_id = FAMILIES.entries[known[template]].env_id
-        raise ValueError(
-            f"template={template!r} is of the family {known[template]}; use "
-            f"task={known[template]!r} (in Gymnasium, the id {env_id}), or leave out template"
-        )
+    for name in holders:
+        if name in map(FAMILIES.task_name, families):
+            return FAMILIES[name].templates[template]
+    raise ValueError(
+        f"template={template!r} is of the family {holders[0]}; use task={holders[0]!r} "
+        f"(in Gymnasium, the id {FAMILIES.entries[holders[0]].env_id}), or leave out template"
+    )
 
 
 def for_one_episode(options: Mapping[str, Any], seed: int) -> dict[str, Any]:
-    """The options with one family. For `task="office"`, the seed picks among all the templates."""
+    """The options with one family. For `task="office"`, the seed picks among the split's templates."""
     options = with_task(options)
     if options.get("task") != OFFICE.name or OFFICE.name in FAMILIES:
         return options
     del options["task"]
     if options.get("template") is None:
         is_basic = options.get("actions") == "basic"
+        # A split that does not exist is reported when the options are checked.
+        split = next((each for each in SPLITS if each == options.get("split")), "train")
         names = [
             name
-            for name, family in FAMILIES.templates().items()
+            for family in FAMILIES.suites[OFFICE.name]
+            for name in FAMILIES[family].turns(split)
             if not is_basic or FAMILIES[family].templates[name].needs == "basic"
         ]
         options["template"] = names[seed % len(names)]

@@ -189,6 +189,9 @@ class Family:
     generate: Callable[[Draw], Task[Any]]
     summary: str = ""
 
+    def turns(self, split: Split) -> Sequence[str]:
+        return ()
+
     @property
     def templates(self) -> Mapping[str, Any]:
         """Only the office's families are made of templates."""

@@ -39,7 +39,7 @@ class PixelGymMultiTurnEnv(vf.MultiTurnEnv):
         for name in check_loads(settings):
             rubric.add_metric(_metric(name))
         super().__init__(
-            dataset=_dataset(settings, "train"),
+            dataset=_dataset(settings, "train") if settings.can_train() else None,
             eval_dataset=_dataset(settings, "test"),
             rubric=rubric,
             tool_defs=settings.functions() or None,

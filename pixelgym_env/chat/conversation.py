@@ -107,7 +107,8 @@ class Conversation(Chat):
             return {}
         if not (review := self.log and self.env.world.review()):
             template = self.settings.template_of(self.example)
-            return {"template": template, "revision": self._revision}
+            held_out = self.settings.is_held_out(self.example)
+            return {"template": template, "held_out": held_out, "revision": self._revision}
         cause = None if self.failure else review.cause
         if self.outcome == "refused_replies":
             cause = self.outcome

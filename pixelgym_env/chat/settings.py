@@ -6,7 +6,7 @@ import sys
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self, cast
 
 from pydantic import AfterValidator, Field
 
@@ -19,7 +19,8 @@ from pixelgym_env.chat.spaces import SPACES
 from pixelgym_env.record import Example
 from pixelgym_env.settings import AS_SIZE, KIND_OPTIONS, Count, EnvSettings, Settings, Whole, one_of
 from pixelgym_env.task import Split, digest
-from pixelgym_env.tasks.catalog import FAMILIES, NAME, OFFICE
+from pixelgym_env.tasks.catalog import FAMILIES, NAME, OFFICE, ListedTemplate
+from pixelgym_env.tasks.office.family import check_split
 
 DEFAULT_EXAMPLES = 1000
 _WITH_BUILTIN_TOOL = ("openai", "anthropic")
@@ -97,9 +98,17 @@ class ModelSettings(Settings):
         """These settings with the defaults of one family, which matters where families differ."""
         return self
 
-    def round_size(self) -> int | None:
-        """How many examples play each template once, or None if there are no templates."""
+    def round_size(self, default_split: Split) -> int | None:
+        """How many examples play each of the split's templates once, or None if there are none."""
         return None
+
+    def is_held_out(self, example: Example) -> bool:
+        """Whether one of `examples` is of a template that training must never see."""
+        return False
+
+    def can_train(self) -> bool:
+        """False if the options name no split, and choose only templates that are held out."""
+        return True
 
     def task_seed(self, number: int) -> int:
         """The seed of the task with this number.
@@ -127,6 +136,7 @@ class ChatSettings(EnvSettings, ModelSettings):
     """Send no earlier screenshots or replies."""
     max_turns: Count | None = None
     """The most replies in an episode. The default is the step limit."""
+    _default_split: ClassVar[Split | None] = None
 
     @classmethod
     def _chosen(cls, options: Mapping[str, Any]) -> Sequence[str]:
@@ -136,8 +146,8 @@ class ChatSettings(EnvSettings, ModelSettings):
             return FAMILIES.all if task == "all" else []
         given = _names(task if isinstance(task, str) else [*map(str, parts)])
         names = list(dict.fromkeys(name for each in given for name in FAMILIES.select(each)))
-        own = FAMILIES.templates().get(template) if isinstance(template, str) else None
-        return [own] if own and own in names else names
+        holders = FAMILIES.holders(template) if isinstance(template, str) else []
+        return [name for name in names if name in holders] or names
 
     def _check_options_agree(self) -> None:
         super()._check_options_agree()
@@ -193,40 +203,58 @@ class ChatSettings(EnvSettings, ModelSettings):
         return 1 if self.backend == "osworld" else super().capacity
 
     def examples(self, default_split: Split) -> Iterator[Example]:
-        """Yield an example of each template in turn. A family with no templates counts as one.
+        """Yield an example of each of the split's templates in turn. A classic family counts as one.
 
         The tasks of a family or a template do not depend on which others are chosen.
         """
-        sources, split = self._sources(), self.split or default_split
+        sources = self._sources(split := self.split or default_split)
         for index in range(self.num_examples or DEFAULT_EXAMPLES):
             number, source = divmod(index, len(sources))
             family, place, count = sources[source]
             seed = self.task_seed(number)
             yield Example(family, split, seed - seed % count + place)
 
-    def round_size(self) -> int | None:
+    def round_size(self, default_split: Split) -> int | None:
         has_templates = OFFICE in map(FAMILIES.kind, self.families())
-        return len(self._sources()) if has_templates else None
+        return len(self._sources(self.split or default_split)) if has_templates else None
 
     def template_of(self, example: Example) -> str | None:
         """The template of one of `examples`, which is known without generating its task."""
-        names = list(FAMILIES[example.family].templates)
+        names = FAMILIES[example.family].turns(cast(Split, example.split))
         return self.template or (names[example.seed % len(names)] if names else None)
 
-    def _sources(self) -> list[tuple[str, int, int]]:
+    def is_held_out(self, example: Example) -> bool:
+        name = self.template_of(example)
+        return name is not None and "train" not in FAMILIES[example.family].templates[name].splits
+
+    def can_train(self) -> bool:
+        templates = [each for name in self.families() for each in self._templates_of(name)]
+        return bool(self.split) or not templates or any("train" in t.splits for t in templates)
+
+    def _templates_of(self, family: str) -> list[ListedTemplate]:
+        templates = FAMILIES[family].templates
+        return [each for name, each in templates.items() if self.template in (None, name)]
+
+    def _sources(self, split: Split) -> list[tuple[str, int, int]]:
         """The family of each template to play, its place there, and the number of such places.
 
         Families take turns, so that a few examples already show them all.
         """
         by_family = []
         for name in self.families():
-            templates, actions = FAMILIES[name].templates, self.for_family(name).actions
+            family, actions = FAMILIES[name], self.for_family(name).actions
+            if self.template:
+                check_split(self.template, family.templates[self.template].splits, split)
+            turns = family.turns(split)
             playable = [
-                (name, place, len(templates))
-                for place, (template, each) in enumerate(templates.items())
-                if self.template in (None, template) and each.needs in ("basic", actions)
+                (name, place, len(turns))
+                for place, each in enumerate(turns)
+                if self.template in (None, each)
+                and family.templates[each].needs in ("basic", actions)
             ]
-            by_family.append(playable if templates else [(name, 0, 1)])
+            if turns and not playable:
+                raise ValueError(f"{name} needs the desktop actions; leave out {actions=}")
+            by_family.append(playable or [(name, 0, 1)])
         return [each for row in zip_longest(*by_family) for each in row if each]
 
     def functions(self) -> list[dict[str, Any]]:

@@ -2,6 +2,7 @@
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 from pixelgym_env.cli.arguments import add_json, new_file, show
 
@@ -37,8 +38,8 @@ def run(args: argparse.Namespace) -> int:
     result = comparison.compare(pairs)
     comparison.plot(result, names, args.plot)
 
-    def interval(name: str) -> str:
-        return "[{:+.3f}, {:+.3f}]".format(*result[name]) if result[name] else "none"
+    def interval(name: str, of: dict[str, Any] = result) -> str:
+        return "[{:+.3f}, {:+.3f}]".format(*of[name]) if of[name] else "none"
 
     lines = [
         f"A, {names[0]}: {result['a']:.1%}. B, {names[1]}: {result['b']:.1%}. {len(pairs)} pairs.",
@@ -51,6 +52,14 @@ def run(args: argparse.Namespace) -> int:
             f"95% interval {interval('clustered_interval')}, "
             f"sign test p = {result['sign_test_p']:.3g}"
         )
+    apart = comparison.by_exposure(pairs)
+    lines += [
+        f"{name.title()} templates, {part['pairs']} pairs: A {part['a']:.1%}, B {part['b']:.1%}, "
+        f"B minus A {part['difference']:+.3f}, "
+        f"95% interval by template {interval('clustered_interval', part)}"
+        for name, part in apart.items()
+        if part and apart["unseen"]
+    ]
     if sum(pair.a != pair.b for pair in pairs) < 10:
         lines.append("Fewer than 10 pairs differ, so trust the exact tests and not the intervals.")
     lines += [f"{left_out} pairs are left out for errors."] * bool(left_out)
@@ -63,5 +72,5 @@ def run(args: argparse.Namespace) -> int:
     if revision:
         lines.append(f"Both runs are of office revision {revision} (a preview).")
         more["revision"] = revision
-    show(args, result | more | {"plot": str(args.plot)}, [*lines, f"Plot: {args.plot}"])
+    show(args, result | apart | more | {"plot": str(args.plot)}, [*lines, f"Plot: {args.plot}"])
     return 0

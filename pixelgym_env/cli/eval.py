@@ -59,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
     from pixelgym_env.settings import on_native
 
     settings = options.settings_from(given := options.given_options(args), "test", 20)
-    if one_of_each := settings.round_size():
+    if one_of_each := settings.round_size("test"):
         settings = options.settings_from(given, "test", one_of_each)
     examples = list(settings.examples("test"))
     job = _job(args, preparing.manifest(settings, examples, **_model(args)))

@@ -3,7 +3,7 @@
 import argparse
 import hashlib
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from pixelgym_env.cli import options
 from pixelgym_env.cli.arguments import add_json, amount, locked, progress, show
+from pixelgym_env.record import Example
 
 
 class _Source(NamedTuple):
@@ -61,6 +62,14 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def _note_held_out(left_out: int, kept: int) -> None:
+    """An export is for training, which must never see a held-out template."""
+    if left_out and not kept:
+        raise ValueError("all these episodes are of held-out templates; export the train split")
+    if left_out:
+        print(f"{left_out} episodes of held-out templates are left out.", file=sys.stderr)
+
+
 def _of_oracle(args: argparse.Namespace) -> _Source:
     from pixelgym_env import benchmarks
     from pixelgym_env.evaluation import preparing
@@ -72,17 +81,23 @@ def _of_oracle(args: argparse.Namespace) -> _Source:
     chosen = benchmarks.for_task(chosen.get("task")).with_export_defaults(chosen, args.mistakes)
     settings = options.settings_from(chosen, "train", 1000)
     benchmarks.check_loads(settings)
+
+    def kept() -> Iterator[tuple[int, Example]]:
+        numbered = enumerate(settings.examples("train"))
+        return (each for each in numbered if not settings.is_held_out(each[1]))
+
+    count = sum(1 for _ in kept())
+    _note_held_out(sum(1 for _ in settings.examples("train")) - count, count)
     described = {
         "source": "oracle",
-        "episodes": sum(1 for _ in settings.examples("train")),
+        "episodes": count,
         "mistakes": args.mistakes,
         **benchmarks.as_options(settings),
         **preparing.versions(settings),
     }
     make_rows = partial(rows.of_oracle, settings=settings, mistakes=args.mistakes)
     defaults = benchmarks.as_options(benchmarks.for_settings(settings).checked({}))
-    episodes = enumerate(settings.examples("train"))
-    return _Source(described, make_rows, episodes, bool(settings.tools), defaults)
+    return _Source(described, make_rows, kept(), bool(settings.tools), defaults)
 
 
 def _of_run(args: argparse.Namespace) -> _Source:
@@ -99,7 +114,8 @@ def _of_run(args: argparse.Namespace) -> _Source:
     opened = reading.open_run(args.folder)
 
     def scored() -> Iterable[Any]:
-        return islice((each for each in opened.episodes() if not each.record.error), limit)
+        kept = (e for e in opened.episodes() if not (e.record.error or e.record.held_out))
+        return islice(kept, limit)
 
     digest, count, misgraded, with_calls = hashlib.sha256(), 0, 0, False
     for record, _ in scored():
@@ -112,6 +128,7 @@ def _of_run(args: argparse.Namespace) -> _Source:
         misgraded += benchmarks.for_record(record).is_misgraded(record)
     if misgraded:
         print(summary.MISGRADED.format(misgraded), file=sys.stderr)
+    _note_held_out(sum(bool(record.held_out) for record, _ in opened.episodes()), count)
     if not count:
         raise ValueError(f"{args.folder} has no scored episode; run `pixelgym eval` again")
     name = "oracle" if opened.manifest.oracle else f"model:{opened.manifest.model}"

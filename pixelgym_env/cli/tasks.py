@@ -2,10 +2,11 @@
 
 import argparse
 import sys
+from collections.abc import Iterable
+from typing import Any
 
 from pixelgym_env.cli.arguments import add_json, show
-from pixelgym_env.task import SPLITS
-from pixelgym_env.tasks.catalog import FAMILIES
+from pixelgym_env.tasks.catalog import FAMILIES, OFFICE, ListedFamily
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,14 +18,21 @@ def run(args: argparse.Namespace) -> int:
     return _list_templates(args) if args.templates else _list_families(args)
 
 
-def _list_families(args: argparse.Namespace) -> int:
-    rows = []
-    for name, entry in FAMILIES.entries.items():
+def _loaded(names: Iterable[str]) -> dict[str, ListedFamily]:
+    """The families that load. Each of the others is reported."""
+    families = {}
+    for name in names:
         try:
-            family = FAMILIES[name]
+            families[name] = FAMILIES[name]
         except ValueError as error:
             print(f"pixelgym tasks: {error}", file=sys.stderr)
-            continue
+    return families
+
+
+def _list_families(args: argparse.Namespace) -> int:
+    rows = []
+    for name, family in _loaded(FAMILIES).items():
+        entry = FAMILIES.entries[name]
         rows.append(
             {
                 "name": name,
@@ -39,18 +47,25 @@ def _list_families(args: argparse.Namespace) -> int:
 
 
 def _list_templates(args: argparse.Namespace) -> int:
-    rows = [
+    families = _loaded(names := [name for name in FAMILIES if FAMILIES.kind(name) is OFFICE])
+    rows: list[dict[str, Any]] = [
         {
             "name": name,
-            "family": family,
+            "family": task,
             "difficulty": [1, 2, 3],
-            "splits": list(SPLITS),
-            "needs": (template := FAMILIES[family].templates[name]).needs,
+            "splits": list(template.splits),
+            "needs": template.needs,
             "summary": template.summary,
             "tags": list(template.tags),
         }
-        for name, family in FAMILIES.templates().items()
+        for task, family in families.items()
+        for name, template in family.templates.items()
     ]
-    width = max(map(len, FAMILIES.templates()))
-    show(args, rows, (f"{row['name']:{width}}  {row['needs']:7}  {row['summary']}" for row in rows))
-    return 0
+    width = max(len(row["name"]) for row in rows)
+    lines = (
+        f"{row['name']:{width}}  {row['needs']:7}  "
+        f"{'' if 'train' in row['splits'] else 'held out':8}  {row['summary']}"
+        for row in rows
+    )
+    show(args, rows, lines)
+    return int(len(families) < len(names))

@@ -223,7 +223,7 @@ def _state(episode: Episode[OfficeWorld]) -> tuple[object, ...]:
 
 
 def office_templates() -> dict[str, list[str]]:
-    """The names of each office family's templates."""
+    """The names of each office family's templates, all of which occur in the test split."""
     families = (cast(OfficeFamily, FAMILIES[name]) for name in FAMILIES.suites["office"])
     return {family.name: list(family.templates) for family in families}
 

@@ -12,6 +12,7 @@ from scipy import stats
 from pixelgym_env import benchmarks
 from pixelgym_env.plots import Plot
 from pixelgym_env.record import EpisodeRecord
+from pixelgym_env.reports.summary import EXPOSURES
 from pixelgym_env.runs.episodes import is_final, options_of
 from pixelgym_env.runs.reading import Run
 
@@ -25,6 +26,7 @@ class Pair(NamedTuple):
     a: int
     b: int
     cluster: str
+    held_out: bool | None = None
 
 
 def paired(first: Run, second: Run) -> tuple[list[Pair], int]:
@@ -41,7 +43,7 @@ def paired(first: Run, second: Run) -> tuple[list[Pair], int]:
             "salt and -n"
         )
     both = [(a[task], b[task]) for task in sorted(a, key=repr)]
-    pairs = [Pair(x[0], y[0], x[1]) for x, y in both if x and y]
+    pairs = [Pair(x[0], y[0], *x[1:]) for x, y in both if x and y]
     if not pairs:
         raise ValueError("no task was scored in both runs; run `pixelgym eval` again")
     return pairs, len(both) - len(pairs)
@@ -73,15 +75,15 @@ def differing_options(first: Run, second: Run) -> dict[str, tuple[Any, Any]]:
     return differing
 
 
-def _by_task(run: Run) -> dict[object, tuple[int, str] | None]:
-    outcomes: dict[object, tuple[int, str] | None] = {}
+def _by_task(run: Run) -> dict[object, tuple[int, str, bool | None] | None]:
+    outcomes: dict[object, tuple[int, str, bool | None] | None] = {}
     for record, _ in run.episodes():
         if (task := _task(record)) in outcomes:
             raise ValueError(
                 f"{run.path} plays a task more than once; play each once (vf-eval: -r 1)"
             )
         cluster = benchmarks.for_record(record).describe(record).cluster
-        outcomes[task] = (int(record.won), cluster) if is_final(record) else None
+        outcomes[task] = (int(record.won), cluster, record.held_out) if is_final(record) else None
     return outcomes
 
 
@@ -118,6 +120,13 @@ def compare(pairs: Sequence[Pair]) -> dict[str, Any]:
         "sign_test_p": _sign_test(sums) if len(rows) > 1 else None,
         "clusters": rows,
     }
+
+
+def by_exposure(pairs: Sequence[Pair]) -> dict[str, dict[str, Any] | None]:
+    """`compare` for the seen and the unseen templates apart. Empty if no pair is of either."""
+    groups = {n: [p for p in pairs if p.held_out == bool(at)] for at, n in enumerate(EXPOSURES)}
+    results = {name: compare(group) if group else None for name, group in groups.items()}
+    return results if any(groups.values()) else {}
 
 
 def _interval(gains: Any, sizes: Any) -> list[float] | None:

@@ -21,6 +21,8 @@ MISGRADED = (
     "Warning: an earlier release graded {} of these episodes wrongly, and they are counted as it "
     "graded them. `pixelgym replay` lists them."
 )
+EXPOSURES = ("seen", "unseen")
+"""What the templates that occur in training are called, and those that are held out."""
 _NOT_DEFAULT = {
     ("actions", "desktop"): "desktop actions",
     ("instruction", "text"): "instruction as text",
@@ -109,6 +111,8 @@ class Summary:
         self._manifest, self._all = manifest, Tally()
         self._groups = defaultdict[tuple[str, str], Tally](Tally)
         self._templates = defaultdict[tuple[str, str, str], Tally](Tally)
+        self._exposures = {name: Tally() for name in EXPOSURES}
+        self._held_out: dict[str, bool | None] = {}
         self._revisions: set[int] = set()
         self._difficulties: set[int] = set()
         self._causes, self._errors, self._tokens = Counter[str](), Counter[str](), Counter[str]()
@@ -132,6 +136,9 @@ class Summary:
                 tally.add(record)
         if record.template and record.revision is not None:
             self._templates[record.template, described.group, record.split].add(record)
+            self._held_out[record.template] = record.held_out
+            if record.held_out is not None:
+                self._exposures[EXPOSURES[record.held_out]].add(record)
             self._revisions.add(record.revision)
             self._difficulties.add(record.options.get("difficulty", 1))
             if len(self._revisions) > 1:
@@ -180,13 +187,20 @@ class Summary:
 
     def _office_figures(self) -> dict[str, Any]:
         templates = [
-            {"template": template, "family": family, "split": split, **tally.figures()}
+            {"template": template, "family": family, "split": split}
+            | {"held_out": self._held_out[template], **tally.figures()}
             for (template, family, split), tally in sorted(self._templates.items())
         ]
         if not templates:
             return {}
-        levels = sorted(self._difficulties)
-        return {"revision": min(self._revisions), "difficulties": levels, "templates": templates}
+        return {
+            "revision": min(self._revisions),
+            "difficulties": sorted(self._difficulties),
+            "templates": templates,
+            **{
+                n: each.figures() if each.attempted else None for n, each in self._exposures.items()
+            },
+        }
 
 
 def as_lines(figures: dict[str, Any]) -> list[str]:
@@ -231,16 +245,20 @@ def heading(figures: dict[str, Any]) -> str:
 
 
 def rows(figures: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:
-    """The name and figures of each family and split, and of the whole run if there are several."""
+    """The name and figures of each family and split, and of the whole run if there are several.
+
+    A run with held-out templates also has the seen and the unseen ones apart.
+    """
     groups = [("{family} ({split})".format(**each), each) for each in figures["groups"]]
-    return [*groups, ("all", figures)] if len(groups) > 1 else groups
+    apart = [(f"{name} templates", figures[name]) for name in EXPOSURES if figures.get(name)]
+    return groups + apart * bool(figures.get("unseen")) + [("all", figures)] * (len(groups) > 1)
 
 
 def template_rows(figures: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:
     """The name and figures of each of the office's templates. The split is named if it varies."""
     groups = figures.get("templates", [])
     name = "{template} ({split})" if len({each["split"] for each in groups}) > 1 else "{template}"
-    return [(name.format(**each), each) for each in groups]
+    return [(name.format(**each) + ", unseen" * bool(each["held_out"]), each) for each in groups]
 
 
 def remarks(figures: dict[str, Any]) -> list[str]:

@@ -5,6 +5,8 @@ A package adds a family as an entry point in the group `pixelgym.families`, name
 installed, so a new version never changes what a task name means. A family's module is imported
 only when the family is used.
 
+The group `pixelgym.office` adds office families in the same way. They are in none of our suites.
+
 An office family also has the name `office/NAME`, which is its only name if a plug-in has `NAME`.
 """
 
@@ -17,11 +19,12 @@ from typing import Any, NamedTuple, Protocol
 
 from pixelgym_env import submodules
 from pixelgym_env.actions import Viewport
-from pixelgym_env.task import Family
+from pixelgym_env.task import Family, Split
 from pixelgym_env.tasks.office.family import REVISION, OfficeFamily
 from pixelgym_env.tasks.suites import SUITES
 
 GROUP = "pixelgym.families"
+OFFICE_GROUP = "pixelgym.office"
 NAME = "[a-z][a-z0-9-]*"
 _RESERVED = ("all", "grounding")
 
@@ -36,6 +39,10 @@ class ListedTemplate(Protocol):
     @property
     def needs(self) -> str:
         """The smallest action set that can win the template's tasks."""
+
+    @property
+    def splits(self) -> tuple[Split, ...]:
+        """The splits in which the template occurs."""
 
 
 class ListedFamily(Protocol):
@@ -55,7 +62,10 @@ class ListedFamily(Protocol):
 
     @property
     def templates(self) -> Mapping[str, ListedTemplate]:
-        """By full name. A seed plays the template whose place is the seed modulo their number."""
+        """By full name."""
+
+    def turns(self, split: Split) -> Sequence[str]:
+        """A split's templates. A seed plays the one whose place is the seed modulo their number."""
 
     def step_limit(self, actions: str) -> int: ...
 
@@ -99,13 +109,20 @@ class Entry(NamedTuple):
 class Catalog(Mapping[str, ListedFamily]):
     """Families by task name: the bare name of an earliest version, or the full name of another."""
 
-    def __init__(self, suites: Mapping[str, Sequence[str]], plug_ins: Iterable[EntryPoint]) -> None:
+    def __init__(
+        self,
+        suites: Mapping[str, Sequence[str]],
+        plug_ins: Iterable[EntryPoint],
+        office_plug_ins: Iterable[EntryPoint] = (),
+    ) -> None:
         self.entries: dict[str, Entry] = {}
         self._loaded: dict[str, ListedFamily] = {}
         ours = {suite: [_our_entry(suite, n) for n in names] for suite, names in suites.items()}
         our_entries = [entry for entries in ours.values() for entry in entries]
         theirs = _plug_in_entries(plug_ins, {e.family for e in our_entries if e.kind is PROGRAM})
-        latest_first = sorted([*our_entries, *theirs], key=lambda e: -e.version)
+        taken = {*suites, *(e.family for e in our_entries)}
+        for_office = _plug_in_entries(office_plug_ins, taken, OFFICE)
+        latest_first = sorted([*our_entries, *theirs, *for_office], key=lambda e: -e.version)
         earliest = {(e.kind.name, e.family): e for e in latest_first}
         self._aliases: dict[str, str] = {}
 
@@ -125,6 +142,8 @@ class Catalog(Mapping[str, ListedFamily]):
         added = [name for entry in theirs if (name := add(entry)) == entry.family]
         self.all = (*self.suites["classic"], *added)
         """What `task="all"` and `TASKS` mean: the classic suite, and each plug-in's bare name."""
+        for entry in for_office:
+            add(entry)
 
     def task_name(self, name: str) -> str | None:
         """The name under which the catalog lists a family, given any of its names."""
@@ -134,9 +153,20 @@ class Catalog(Mapping[str, ListedFamily]):
         return self.entries[self.task_name(name) or name].kind
 
     def templates(self) -> dict[str, str]:
-        """The task name of each template's family, by the template's name."""
-        names = (name for name, entry in self.entries.items() if entry.kind is OFFICE)
-        return {template: name for name in names for template in self[name].templates}
+        """The task name of each of our templates' families, by the template's name."""
+        return {each: name for name in self.suites[OFFICE.name] for each in self[name].templates}
+
+    def holders(self, template: str) -> list[str]:
+        """The task names of the versions of a family that have a template, from the earliest.
+
+        No other family is loaded, so a broken plug-in is in the way only of its own templates.
+        """
+        family, entries = template.partition("/")[0], self.entries
+        names = [
+            n for n, entry in entries.items() if (entry.family, entry.kind) == (family, OFFICE)
+        ]
+        names.sort(key=lambda name: entries[name].version)
+        return [name for name in names if template in self[name].templates]
 
     def select(self, name: str) -> tuple[str, ...]:
         """The task names that a family's name or a suite's name stands for. Empty if neither."""
@@ -148,11 +178,14 @@ class Catalog(Mapping[str, ListedFamily]):
             entry = self.entries[self.task_name(name) or name]
             try:
                 family = entry.load()
-            except (AttributeError, ImportError) as error:
+            except Exception as error:
+                if entry.kind is PROGRAM and not isinstance(error, AttributeError | ImportError):
+                    raise
                 raise ValueError(f"the family {name!r} failed to load: {error}") from error
             is_of_kind = isinstance(family, entry.kind.family_type)
             if not is_of_kind or (family.name, family.version) != entry[:2]:
-                raise ValueError(f"{entry.full_name!r} must be a Family of that name and version")
+                what = "a Family" if entry.kind is PROGRAM else "an `office_family`"
+                raise ValueError(f"{entry.full_name!r} must be {what} of that name and version")
             self._loaded[name] = family
         return self._loaded[name]
 
@@ -186,17 +219,19 @@ def _load_ours(module: str) -> object:
     return submodules.load(str(__package__), module).FAMILY
 
 
-def _plug_in_entries(points: Iterable[EntryPoint], taken: set[str]) -> list[Entry]:
+def _plug_in_entries(
+    points: Iterable[EntryPoint], taken: set[str], kind: Kind = PROGRAM
+) -> list[Entry]:
     entries: dict[str, Entry] = {}
     for point in sorted(points, key=lambda each: each.name):
         found = re.fullmatch(rf"({NAME})-v(\d+)", point.name)
         if found and found[1] not in (*taken, *_RESERVED) and point.name not in entries:
-            entries[point.name] = Entry(found[1], int(found[2]), point.load)
+            entries[point.name] = Entry(found[1], int(found[2]), point.load, kind)
         else:
             remedy = "give it a name of its own, such as my-task-v1"
             warnings.warn(f"the family {point.name!r} is ignored; {remedy}", stacklevel=1)
     return list(entries.values())
 
 
-FAMILIES = Catalog(SUITES, entry_points(group=GROUP))
+FAMILIES = Catalog(SUITES, entry_points(group=GROUP), entry_points(group=OFFICE_GROUP))
 CLASSIC = FAMILIES.suites["classic"]

@@ -20,7 +20,8 @@ def review(task: OfficeTask, store: Store, ending: Finish | None, has_acted: boo
         cause = _first_fault(task, store, ending, faults)
     is_won = ending and verdict.success
     changes = dict(verdict.submitted)
-    return Review(task.template, list(task.tags), changes, faults, None if is_won else cause)
+    about = task.template, list(task.tags), task.is_held_out, task.needed_apps
+    return Review(*about, changes, faults, None if is_won else cause)
 
 
 def _first_fault(task: OfficeTask, store: Store, ending: Finish, faults: list[str]) -> str:

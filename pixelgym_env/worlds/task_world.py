@@ -32,6 +32,8 @@ class Review(NamedTuple):
 
     template: str
     tags: list[str]
+    held_out: bool
+    apps: list[str]
     changes: dict[str, str | bool]
     """What the agent has changed and answered, under the names that the goal uses."""
     faults: list[str]

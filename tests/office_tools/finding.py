@@ -44,10 +44,11 @@ _LIKE = {
 
 @cache
 def find(kind):
-    """The template and the seed of a test task that the basic actions can win too."""
+    """The template and the seed of a test task, of a seen template that `basic` can win too."""
     for seed, (name, family) in product(range(99), TEMPLATES.items()):
         template = FAMILIES[family].templates[name]
-        if template.needs == "basic" and (kind != "impossible" or template.can_be_impossible):
+        is_plain = template.needs == "basic" and not template.is_held_out
+        if is_plain and (kind != "impossible" or template.can_be_impossible):
             task = PixelEnv(template=name, split="test").start(seed).world.task
             if _LIKE[kind](task):
                 return name, seed

@@ -106,7 +106,7 @@ def test_the_play_page_is_told_the_template_that_the_seed_picked():
     game = Game(PixelEnv(task=FAMILY), 0)
     first = game.state()["template"]
     game.play({"restart": "next"})
-    assert [first, game.state()["template"]] == list(FAMILIES[FAMILY].templates)[:2]
+    assert [first, game.state()["template"]] == FAMILIES[FAMILY].turns("train")[:2]
     assert "template" not in Game(PixelEnv(task="click-button"), 0).state()
 
 
@@ -131,7 +131,7 @@ def test_templates_take_turns_and_their_tasks_do_not_depend_on_the_selection():
         sorted(names[: len(TEMPLATES)]) == sorted(TEMPLATES)
         and names == names[: len(TEMPLATES)] * 2
     )
-    assert len(set(examples)) == len(examples) and settings.round_size() == len(TEMPLATES)
+    assert len(set(examples)) == len(examples) and settings.round_size("test") == len(TEMPLATES)
     assert [template_of(settings, each) for each in examples[-3:]] == names[-3:]
     alone = ChatSettings.checked(template=names[-1], num_examples=2).examples("test")
     assert list(alone) == [examples[len(TEMPLATES) - 1], examples[-1]]
@@ -139,8 +139,8 @@ def test_templates_take_turns_and_their_tasks_do_not_depend_on_the_selection():
 
 def test_a_rollout_of_the_office_is_the_task_that_reset_starts():
     seed = len(TEMPLATES) - 1
-    info = PixelEnv(template=list(TEMPLATES)[seed]).reset(seed=seed)[1]
-    first = pixelgym.Rollout("office", seed).messages[1]["content"][0]
+    info = PixelEnv(template=list(TEMPLATES)[seed], split="test").reset(seed=seed)[1]
+    first = pixelgym.Rollout("office", seed, split="test").messages[1]["content"][0]
     assert info.keys() == {"instruction"} and first["text"] == f"Task: {info['instruction']}"
 
 

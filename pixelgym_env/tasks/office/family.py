@@ -1,11 +1,13 @@
 """An office family: one application's templates, from which a seed makes a task."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import cached_property
 
-from pixelgym_env.task import Draw, digest
+from pixelgym_env.task import Draw, Split, digest
 from pixelgym_env.tasks.office import apps
+from pixelgym_env.tasks.office.app import App
 from pixelgym_env.tasks.office.dice import Dice
 from pixelgym_env.tasks.office.drive import File, seed_files
 from pixelgym_env.tasks.office.formats import Formats, seed_formats
@@ -15,11 +17,12 @@ from pixelgym_env.tasks.office.store import Seeder, Store
 from pixelgym_env.tasks.office.template import Case, OfficeTask, Template
 from pixelgym_env.tasks.office.templates import templates_of
 
-REVISION = 2
+REVISION = 3
 """The office is a preview. This number is raised whenever any of its tasks or screens changes."""
 STEP_LIMITS = {"desktop": 120, "basic": 600}
 IMPOSSIBLE_SHARE = 0.2
 """Of the tasks of a template that has an impossible variant."""
+USE_TEST = "use split='test' or split='shifted'"
 
 
 @dataclass(frozen=True)
@@ -27,32 +30,41 @@ class OfficeFamily:
     name: str
     summary: str
     templates: Mapping[str, Template] = field(repr=False)
-    version = 0
+    """By full name, such as `files/rename-file`."""
+    app: App | str
+    """The application that the tasks are mainly about: the name of one of ours, or a new one."""
+    version: int = 0
     has_api = False
 
     @classmethod
     def of(cls, app: str, summary: str) -> "OfficeFamily":
-        return cls(app, summary, templates_of(app))
+        return cls(app, summary, templates_of(app), app)
+
+    @cached_property
+    def apps(self) -> Mapping[str, App]:
+        """A new application is on the desktop only in the tasks of its own family."""
+        ours = apps.installed()
+        return ours if isinstance(self.app, str) else {**ours, self.app.name: self.app}
 
     def step_limit(self, actions: str) -> int:
         return STEP_LIMITS[actions]
 
-    def playable(self, actions: str) -> list[str]:
-        """The names of the templates that an action set can win."""
-        return [name for name, each in self.templates.items() if each.needs in ("basic", actions)]
+    def turns(self, split: Split) -> list[str]:
+        """The names of the templates that occur in a split, in the order in which they take turns."""
+        if names := [name for name, each in self.templates.items() if split in each.splits]:
+            return names
+        raise ValueError(f"every template of {self.name} is held out of {split}; {USE_TEST}")
 
     def generate(
         self, draw: Draw, template: str | None = None, actions: str = "desktop"
     ) -> OfficeTask:
-        """With no template named, templates take turns by seed, in the order of `templates`.
+        """With no template named, the split's templates take turns by seed.
 
         A seed whose template the action set cannot win gets one of those that it can.
         """
-        lap, place = divmod(draw.seed, len(self.templates))
-        name, names = template or list(self.templates)[place], self.playable(actions)
-        if not template and name not in names:
-            name = names[lap % len(names)]
-        chosen, installed = self.templates[name], apps.installed()
+        name = template or self._turn(draw, actions)
+        chosen, installed = self.templates[name], self.apps
+        check_split(name, chosen.splits, draw.split)
         identity = digest(name, draw.split, draw.seed, draw.salt, draw.difficulty)
         dice = Dice(identity, draw.split == "shifted")
         seeders: dict[type, Seeder] = {Person: seed_people, File: seed_files, Formats: seed_formats}
@@ -71,11 +83,52 @@ class OfficeFamily:
             tags=chosen.tags,
             job=chosen.make(case),
             is_impossible=is_impossible,
+            is_held_out=chosen.is_held_out,
             apps=installed,
-            app=self.name,
+            app=self.app if isinstance(self.app, str) else self.app.name,
             layouts=layouts,
             difficulty=draw.difficulty,
             seed=identity,
+        )
+
+    def _turn(self, draw: Draw, actions: str) -> str:
+        names = self.turns(draw.split)
+        lap, place = divmod(draw.seed, len(names))
+        playable = [name for name in names if self.templates[name].needs in ("basic", actions)]
+        if not playable:
+            raise ValueError(f"{self.name} needs the desktop actions; leave out {actions=}")
+        return names[place] if names[place] in playable else playable[lap % len(playable)]
+
+
+def office_family(
+    name: str, summary: str, templates: Iterable[Template], app: App | str, version: int = 0
+) -> OfficeFamily:
+    """Another package's family. `app` is a new application, or the name of one of ours.
+
+    Raises `ValueError` if the family could not stand beside ours.
+    """
+    listed, ours = list(templates), apps.installed()
+    if not listed or not all(isinstance(each, Template) for each in listed):
+        raise ValueError(f"{name} needs templates; list functions that have `@template()`")
+    by_name = {f"{name}/{each.name}": each for each in listed}
+    if len(by_name) < len(listed):
+        raise ValueError(f"two templates of {name} have the same name; rename one")
+    if not isinstance(app, App) and app not in ours:
+        raise ValueError(f"{app=} is no application; give an `App`, or one of {', '.join(ours)}")
+    if isinstance(app, App):
+        if app.name in (*ours, "finish"):
+            raise ValueError(f"the application's name {app.name!r} is taken; use another")
+        taken = {kind.__name__ for each in ours.values() for kind in each.seeders}
+        taken |= {kind.__name__ for kind in (Person, File, Formats, Preferences)}
+        for kind in sorted(taken & {kind.__name__ for kind in app.seeders}):
+            raise ValueError(f"the office already has records called {kind}; rename {app.name}'s")
+    return OfficeFamily(name, summary, by_name, app, version)
+
+
+def check_split(template: str, splits: Iterable[str], split: str) -> None:
+    if split not in splits:
+        raise ValueError(
+            f"template={template!r} is held out of {split}; {USE_TEST}, or choose another template"
         )
 
 

@@ -100,6 +100,7 @@ class OfficeTask:
     tags: tuple[str, ...]
     job: Job
     is_impossible: bool
+    is_held_out: bool
     apps: Mapping[str, App]
     app: str
     """The application that the task is mainly about."""
@@ -125,6 +126,16 @@ class OfficeTask:
     @cached_property
     def facts(self) -> frozenset[See]:
         return frozenset(goal for goal in self.job.goals if isinstance(goal, See))
+
+    @cached_property
+    def needed_apps(self) -> list[str]:
+        """The applications in which the goals read a fact or make a change, in order."""
+        store, names = self.store, []
+        for goal in self.job.goals:
+            made = goal(store) if callable(goal) else goal
+            store = store if isinstance(made, See) else made.apply(store)
+            names.append(made.app)
+        return list(dict.fromkeys(names))
 
     @property
     def patterns(self) -> Sequence[Pattern]:

@@ -169,7 +169,7 @@ def duplicate_for_clients(case: Case) -> Job:
     return Job(asked, stage.store, copies(file), expect, near_miss=copies(twin))
 
 
-@template("steps")
+@template("steps", held_out=True)
 def replace_outdated(case: Case) -> Job:
     """Bin outdated files, and move in the newer files that have the same names."""
     stage = Stage(case)

@@ -82,7 +82,7 @@ def write_note(case: Case) -> Job:
     return Job(asked, stage.store, [made, Write(new, "\n".join(lines))], expect, near_miss=[made])
 
 
-@template("typing", "steps", "reading")
+@template("typing", "steps", "reading", held_out=True)
 def append_to_locked_list(case: Case) -> Job:
     """Add a line to a read-only text file, and leave the file read-only."""
     stage, dice = Stage(case), case.dice

@@ -62,7 +62,7 @@ def tag_by_owner(case: Case) -> Job:
     )
 
 
-@template("many", "description", "steps")
+@template("many", "description", "steps", held_out=True)
 def swap_tags(case: Case) -> Job:
     """Replace one tag with another on files all over the drive."""
     stage, (old, new, third) = Stage(case), case.dice.sample([*TAGS], 3)

@@ -46,7 +46,7 @@ def count_by_type(case: Case) -> Job:
     return Job(asked, stage.store, goals, answer=Number(count))
 
 
-@template("question", "description", "filter")
+@template("question", "description", "filter", held_out=True)
 def when_last_changed(case: Case) -> Job:
     """Say when the newest of a colleague's files in a folder was modified."""
     stage = Stage(case)
@@ -151,7 +151,7 @@ def total_of_invoices(case: Case) -> Job:
     return Job(asked, stage.store, goals, answer=Number(sum(own.values())))
 
 
-@template("question", "description", "properties")
+@template("question", "description", "properties", held_out=True)
 def heaviest_folder(case: Case) -> Job:
     """Say which of a folder's subfolders takes the most space."""
     stage, dice = Stage(case), case.dice

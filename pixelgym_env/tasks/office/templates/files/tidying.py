@@ -85,7 +85,7 @@ def bin_largest(case: Case) -> Job:
     )
 
 
-@template("search", "description", "many")
+@template("search", "description", "many", held_out=True)
 def bin_stray_copies(case: Case) -> Job:
     """Find the copies of a file in other folders, and bin all but the one in a given folder."""
     stage = Stage(case)
@@ -163,7 +163,7 @@ def purge_by_deletion_date(case: Case) -> Job:
     return Job(asked, stage.store, goals, expect, near_miss=[Purge(keys([*old, kept]))])
 
 
-@template("bin", "steps")
+@template("bin", "steps", held_out=True)
 def rescue_then_empty_bin(case: Case) -> Job:
     """Restore some files, and then empty the bin."""
     stage = Stage(case)

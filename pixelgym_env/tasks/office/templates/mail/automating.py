@@ -67,7 +67,7 @@ def create_and_run_rule(case: Case) -> Job:
     return Job(asked, scene.store, goals, expect, near_miss=goals[:1])
 
 
-@template("description", "typing")
+@template("description", "typing", held_out=True)
 def update_rule_address(case: Case) -> Job:
     """Change a rule so that it looks for the new address that its sender has announced."""
     scene = Scene(case)

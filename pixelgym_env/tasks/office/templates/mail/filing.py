@@ -153,7 +153,7 @@ def restore_message(case: Case) -> Job:
     return Job(asked, scene.store, goals, expect, near_miss=miss, other_way=moved)
 
 
-@template("many", "description")
+@template("many", "description", held_out=True)
 def rescue_junk(case: Case) -> Job:
     """Move one domain's mail from Junk to the inbox, and then empty Junk."""
     scene, dice = Scene(case), case.dice

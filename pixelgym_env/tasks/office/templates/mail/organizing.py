@@ -62,7 +62,7 @@ def new_label_for_project(case: Case) -> Job:
     )
 
 
-@template("many", "typing", "description")
+@template("many", "typing", "description", held_out=True)
 def new_folder_for_firm(case: Case) -> Job:
     """Make a folder for the inbox's mail from everyone at one person's firm."""
     scene, dice = Scene(case), case.dice
@@ -96,7 +96,7 @@ def new_folder_for_firm(case: Case) -> Job:
     )
 
 
-@template("many")
+@template("many", held_out=True)
 def merge_labels(case: Case) -> Job:
     """Give one label's messages another label, and delete the first."""
     scene = Scene(case)

@@ -76,7 +76,7 @@ def total_of_invoices(case: Case) -> Job:
     return Job(asked, scene.store, goals, answer=Number(sum(amounts, Decimal()), 2))
 
 
-@template("question", "description")
+@template("question", "description", held_out=True)
 def agreed_date(case: Case) -> Job:
     """Say which date a conversation settled on, after others were proposed."""
     scene, dice = Scene(case), case.dice
@@ -126,7 +126,7 @@ def who_sent_file(case: Case) -> Job:
     return Job(asked, scene.store, [found, see(mails[0], who)], answer=Name(who, what))
 
 
-@template("question", "many", "description")
+@template("question", "many", "description", held_out=True)
 def who_has_not_replied(case: Case) -> Job:
     """Name the recipients of a sent message who have not answered it."""
     scene, dice = Scene(case), case.dice

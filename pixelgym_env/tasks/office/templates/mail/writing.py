@@ -281,7 +281,7 @@ def draft_to_new_address(case: Case) -> Job:
     return Job(asked, scene.store, goals, [added], near_miss=[Send(draft)])
 
 
-@template("description", "many")
+@template("description", "many", held_out=True)
 def pass_on_as_asked(case: Case) -> Job:
     """Forward a message, without its attachments, to the people whom another message names."""
     scene, dice = Scene(case), case.dice

@@ -173,7 +173,7 @@ def report_figures(case: Case) -> Job:
     return s.job(asked, [*looks, *goals], expected, short, whole)
 
 
-@template("formula", "many")
+@template("formula", "many", held_out=True)
 def summarise_by_group(case: Case) -> Job:
     """Fill in a summary with formulas that count or add up each group's records."""
     s = Setting(case)

@@ -65,7 +65,7 @@ def rename_sheet(case: Case) -> Job:
     )
 
 
-@template("sheets", "several")
+@template("sheets", "several", held_out=True)
 def start_next_week(case: Case) -> Job:
     """Duplicate a sheet as the last, rename the copy, and clear its figures."""
     s = Setting(case)

@@ -93,7 +93,7 @@ def format_numbers(case: Case) -> Job:
     return s.job(asked, [s.see_end(), *goals], expected, [short, *goals[1:]], whole)
 
 
-@template("format", "description", "filter")
+@template("format", "description", "filter", held_out=True)
 def highlight_outliers(case: Case) -> Job:
     """Colour the cells whose numbers pass a limit, perhaps only within one group."""
     s, color = Setting(case), case.dice.choice(_COLORS)

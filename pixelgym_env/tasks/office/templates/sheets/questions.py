@@ -68,7 +68,7 @@ def count_in_period(case: Case) -> Job:
     return s.job(asked, [s.see_filtered(filters, count)], Number(count))
 
 
-@template("question", "description", "filter")
+@template("question", "description", "filter", held_out=True)
 def latest_date(case: Case) -> Job:
     """Give the date of the latest or earliest record that fits a description."""
     s, is_latest = Setting(case), case.dice.chance(0.6)
@@ -144,7 +144,7 @@ def list_matching(case: Case) -> Job:
     )
 
 
-@template("question", "search", "lookup")
+@template("question", "search", "lookup", held_out=True)
 def who_is_lead(case: Case) -> Job:
     """Follow a record's group to another sheet, and name the person who is listed there."""
     s = Setting(case)

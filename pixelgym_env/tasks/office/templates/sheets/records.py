@@ -105,7 +105,7 @@ def mark_matching(case: Case) -> Job:
     )
 
 
-@template("description", "search", "several")
+@template("description", "search", "several", held_out=True)
 def apply_corrections(case: Case) -> Job:
     """Copy the approved corrections on one sheet into the records that they name."""
     s, count = Setting(case), case.level(1, 2, 3)

@@ -169,7 +169,7 @@ def delete_columns(case: Case) -> Job:
     return s.job(asked, [*map(s.see_heading, roles), *goals], expected, miss)
 
 
-@template("clipboard", "several")
+@template("clipboard", "several", held_out=True)
 def keep_values_only(case: Case) -> Job:
     """Turn a column's formulas into their values, and then delete the columns that they read."""
     s = Setting(case)

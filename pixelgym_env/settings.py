@@ -213,7 +213,7 @@ def _named_template(template: str, families: Sequence[str]) -> ListedTemplate:
 
 
 def for_one_episode(options: Mapping[str, Any], seed: int) -> dict[str, Any]:
-    """The options with one family. For `task="office"`, the seed picks among the split's templates."""
+    """The options with one family. For `task="office"`, the seed also picks the template."""
     options = with_task(options)
     if options.get("task") != OFFICE.name or OFFICE.name in FAMILIES:
         return options

@@ -203,7 +203,7 @@ class ChatSettings(EnvSettings, ModelSettings):
         return 1 if self.backend == "osworld" else super().capacity
 
     def examples(self, default_split: Split) -> Iterator[Example]:
-        """Yield an example of each of the split's templates in turn. A classic family counts as one.
+        """Yield an example of each template of the split in turn. A classic family is one.
 
         The tasks of a family or a template do not depend on which others are chosen.
         """

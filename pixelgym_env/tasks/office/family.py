@@ -50,17 +50,22 @@ class OfficeFamily:
         return STEP_LIMITS[actions]
 
     def turns(self, split: Split) -> list[str]:
-        """The names of the templates that occur in a split, in the order in which they take turns."""
+        """The names of a split's templates, in the order in which they take turns."""
         if names := [name for name, each in self.templates.items() if split in each.splits]:
             return names
         raise ValueError(f"every template of {self.name} is held out of {split}; {USE_TEST}")
 
     def generate(
-        self, draw: Draw, template: str | None = None, actions: str = "desktop"
+        self,
+        draw: Draw,
+        template: str | None = None,
+        actions: str = "desktop",
+        impossible: bool | None = None,
     ) -> OfficeTask:
         """With no template named, the split's templates take turns by seed.
 
         A seed whose template the action set cannot win gets one of those that it can.
+        `impossible` lets a check choose the variant, with the same dice.
         """
         name = template or self._turn(draw, actions)
         chosen, installed = self.templates[name], self.apps
@@ -70,7 +75,8 @@ class OfficeFamily:
         seeders: dict[type, Seeder] = {Person: seed_people, File: seed_files, Formats: seed_formats}
         for app in installed.values():
             seeders |= app.seeders
-        is_impossible = dice.chance(IMPOSSIBLE_SHARE) and chosen.can_be_impossible
+        drawn = dice.chance(IMPOSSIBLE_SHARE)
+        is_impossible = (drawn if impossible is None else impossible) and chosen.can_be_impossible
         now, first = _now(dice), first_preferences(dice)
         seeders[Preferences] = lambda store, dice: [first]
         case = Case(Store(seeders, dice, now), dice.fork("job"), draw.difficulty, is_impossible)

@@ -8,7 +8,11 @@ from collections.abc import Mapping
 from pixelgym_env import submodules
 from pixelgym_env.tasks.office.template import Template
 
+_IN_ACROSS = ("mail", "files", "sheets")
+
 
 def templates_of(family: str) -> Mapping[str, Template]:
     """By full name, such as `files/rename-file`."""
-    return {f"{family}/{each.name}": each for each in submodules.load(__name__, family).TEMPLATES}
+    modules = [family, f"across.{family}"] if family in _IN_ACROSS else [family]
+    listed = (each for name in modules for each in submodules.load(__name__, name).TEMPLATES)
+    return {f"{family}/{each.name}": each for each in listed}

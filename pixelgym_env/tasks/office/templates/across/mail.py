@@ -100,7 +100,7 @@ def star_listed_invoices(case: Case) -> Job:
     goals: list[Goal] = [shown("view", note, each) for each in numbers[:count]]
     goals += [scene.search_from(sender), Star(keys_of(mails[:count]))]
     miss = [Star(keys_of([*mails[:count], mails[-1]]))]
-    return Job(asked, scene.store, goals, changed(mails[:count], is_starred=True), near_miss=miss)
+    return Job(asked, scene.store, goals, changed(mails[:count], starred=True), near_miss=miss)
 
 
 @template("question", "description", "files", held_out=True)

@@ -18,7 +18,8 @@ INTRODUCTION = """\
 
 Each picture shows an application's two usual layouts and the `shifted` one, partway through an
 episode of the oracle. `pixelgym tasks --templates` prints the same list, and
-[The office](../office.md) describes what the templates share.
+[The office](../office.md) describes what the templates share. A [held-out](splits.md) template
+never occurs in training.
 """
 
 
@@ -34,6 +35,7 @@ def page() -> str:
         rows = ["| template | the task | tags |", "|---|---|---|"]
         for each in templates_of(name).values():
             extras = ["may be impossible"] * each.can_be_impossible
+            extras += ["held out"] * each.is_held_out
             extras += ["needs desktop"] * (each.needs == "desktop")
             rows.append(f"| `{each.name}` | {each.summary} | {', '.join([*each.tags, *extras])} |")
         parts.append("\n".join(rows) + "\n")

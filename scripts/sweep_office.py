@@ -11,11 +11,9 @@ import traceback
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-from pixelgym_env.conformance.office import CHECKS, SLOW_CHECKS, Trial
+from pixelgym_env.conformance.office import CHECKS, SLOW_CHECKS, SLOW_TASKS, Trial
 from pixelgym_env.tasks.catalog import FAMILIES
 from pixelgym_env.tasks.office.family import OfficeFamily
-
-SLOW_TASKS = 5
 
 
 def office_families() -> dict[str, OfficeFamily]:

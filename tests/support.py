@@ -167,3 +167,9 @@ def write_run(folder, episodes, **fields):
 def broken(episode, kind):
     error = {"outcome": "error", "reward": 0.0, "error": {"kind": kind, "message": "down"}}
     return episode._replace(record=episode.record.with_fields(**error))
+
+
+def spread(options, count):
+    """At most `count` of the options, evenly spaced, so that a sample's cost does not grow."""
+    listed = list(options)
+    return [listed[at] for at in sorted({n * len(listed) // count for n in range(count)})]

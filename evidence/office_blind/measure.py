@@ -42,9 +42,8 @@ def _wording(seen: dict[str, Any]) -> blind.Wording:
 
 
 def faults(template: str, seen: dict[str, Any]) -> list[str]:
-    found = blind.too_easy({name: blind.Score(*seen[name]) for name in blind.POLICIES})
-    if "wording" in seen and (wording := _wording(seen)).is_telling:
-        found.append(f"its words tell the impossible tasks from the others: {wording.guessed}")
+    scores = {name: blind.Score(*seen[name]) for name in blind.POLICIES}
+    found = blind.faults(scores, _wording(seen) if "wording" in seen else None)
     return [f"{template}: {each}" for each in found]
 
 

@@ -15,9 +15,11 @@ from typing import NamedTuple
 from pixelgym_env.actions import Finish, Input
 from pixelgym_env.backends.native import NativeBackend
 from pixelgym_env.conformance.office import VIEWPORTS, random_input
+from pixelgym_env.conformance.rules import require
 from pixelgym_env.episode import Episode
 from pixelgym_env.planning.office.oracle import winning_plan
 from pixelgym_env.task import Draw, digest
+from pixelgym_env.tasks.catalog import FAMILIES
 from pixelgym_env.tasks.office.family import STEP_LIMITS, OfficeFamily
 from pixelgym_env.tasks.office.template import OfficeTask
 from pixelgym_env.worlds.office import OfficeWorld
@@ -38,6 +40,22 @@ class Score(NamedTuple):
     @property
     def rate(self) -> float:
         return self.wins / self.tasks
+
+
+class Wording(NamedTuple):
+    """How a template words its impossible tasks, against the possible ones of the same dice."""
+
+    pairs: int
+    alike: int
+    """The pairs whose two instructions are the same."""
+    guessed: Score | None
+    """If any pair differs: how often the words alone tell the variant, where chance is a half."""
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether the guesses beat chance by more than three standard deviations."""
+        score = self.guessed
+        return score is not None and score.rate > 0.5 + 1.5 / math.sqrt(score.tasks)
 
 
 class Sizes(NamedTuple):
@@ -93,13 +111,32 @@ def blind_scores(family: OfficeFamily, template: str, sizes: Sizes = SIZES) -> d
     }
 
 
-def too_easy(scores: dict[str, Score]) -> list[str]:
-    """A sentence for each policy that wins more than it may."""
-    return [
+def faults(scores: dict[str, Score], wording: Wording | None) -> list[str]:
+    """A sentence for each policy that wins more than it may, and for a wording that tells."""
+    found = [
         f"the blind policy {name!r} wins {score.wins} of {score.tasks} tasks"
         for name, score in scores.items()
         if name != "impossible" and score.rate > MOST_WON
     ]
+    if wording and wording.is_telling:
+        found.append(f"its words tell the impossible tasks from the others: {wording.guessed}")
+    return found
+
+
+def check_blind(family: str | OfficeFamily) -> dict[str, dict[str, Score]]:
+    """Check that no template of an office family can be won without reading.
+
+    Returns each template's scores, by policy. Raises `AssertionError` at the first fault.
+    """
+    found = FAMILIES.get(family) if isinstance(family, str) else family
+    if not isinstance(found, OfficeFamily):
+        raise ValueError(f"{family!r:.80} is no office family; `pixelgym tasks` lists the families")
+    scores = {}
+    for name, template in found.templates.items():
+        scores[name] = blind_scores(found, name)
+        wording = impossible_wording(found, name) if template.can_be_impossible else None
+        require(not (wrong := faults(scores[name], wording)), f"{name}: {'; '.join(wrong)}")
+    return scores
 
 
 def _fitted(
@@ -142,22 +179,6 @@ def _wins_at_random(task: OfficeTask) -> bool:
         if episode.outcome:
             break
     return False
-
-
-class Wording(NamedTuple):
-    """How a template words its impossible tasks, against the possible ones of the same dice."""
-
-    pairs: int
-    alike: int
-    """The pairs whose two instructions are the same."""
-    guessed: Score | None
-    """If any pair differs: how often the words alone tell the variant, where chance is a half."""
-
-    @property
-    def is_telling(self) -> bool:
-        """Whether the guesses beat chance by more than three standard deviations."""
-        score = self.guessed
-        return score is not None and score.rate > 0.5 + 1.5 / math.sqrt(score.tasks)
 
 
 def impossible_wording(family: OfficeFamily, template: str, pairs: int = 45) -> Wording:

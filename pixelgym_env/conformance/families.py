@@ -7,13 +7,14 @@ from itertools import product
 from typing import Any
 
 from pixelgym_env.actions import BASIC, Input, Viewport
-from pixelgym_env.conformance import declarations, screens
+from pixelgym_env.conformance import declarations, office, screens
 from pixelgym_env.conformance.rules import require
 from pixelgym_env.conformance.sequences import random_action
 from pixelgym_env.episode import Episode
 from pixelgym_env.planning.rehearsal import rehearse
 from pixelgym_env.task import SPLITS, Draw, Family
 from pixelgym_env.tasks.catalog import FAMILIES, NAME
+from pixelgym_env.tasks.office.family import OfficeFamily
 from pixelgym_env.ui.controls import Values
 from pixelgym_env.worlds.program import ProgramWorld
 
@@ -22,17 +23,22 @@ VIEWPORTS: tuple[Viewport, ...] = ((1024, 768), (800, 600), (1000, 740), (1920, 
 _RANDOM_STEPS = 20
 
 
-def check_family(family: str | Family, seeds: Iterable[int] = range(10)) -> int:
+def check_family(family: str | Family | OfficeFamily, seeds: Iterable[int] = range(10)) -> int:
     """Check a family, or an installed one by name. Returns the number of tasks that it checked.
 
-    Each seed is tried in every split and difficulty. Raises `AssertionError` at the first fault.
+    Each seed is tried in every split and difficulty. In an office family, each is one task of every
+    template, and the tasks take turns over splits and levels.
+    Raises `AssertionError` at the first fault.
     """
     if isinstance(family, str):
         require(
             family in FAMILIES, f"{family!r} is not installed; use one of {', '.join(FAMILIES)}"
         )
-        family = FAMILIES.program(family)
+        found = FAMILIES[family]
+        family = found if isinstance(found, OfficeFamily) else FAMILIES.program(family)
     require(re.fullmatch(NAME, family.name), f"name it like my-task, not {family.name!r}")
+    if isinstance(family, OfficeFamily):
+        return office.check_templates(family, seeds)
     require(family.max_steps > 0, "`max_steps` must be at least 1")
     count = 0
     for count, draw in enumerate(draws(family, seeds), 1):

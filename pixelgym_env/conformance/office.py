@@ -1,10 +1,10 @@
 """Checks of one of the office's tasks. Each plays real episodes, and raises `AssertionError`."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import takewhile
+from itertools import product, takewhile
 from operator import eq
 from typing import NamedTuple
 
@@ -232,4 +232,20 @@ def _require_win(episode: Episode[OfficeWorld], who: str) -> None:
 CHECKS = (check_wins, check_losses, check_second_route)
 """For every task of a sweep."""
 SLOW_CHECKS = (check_asked_again, check_recovery)
-"""For its first five."""
+"""For the first `SLOW_TASKS` of each template."""
+SLOW_TASKS = 5
+
+
+def check_templates(family: OfficeFamily, indices: Iterable[int]) -> int:
+    """Check some tasks of every template, and draw their first screens. Returns their number."""
+    count = 0
+    for (at, index), template in product(enumerate(indices), family.templates):
+        trial, count = Trial(family, template, index), count + 1
+        try:
+            trial.start().frame()
+            for check in CHECKS + SLOW_CHECKS * (at < SLOW_TASKS):
+                check(trial)
+        except Exception as error:
+            cause = error if isinstance(error, AssertionError) else repr(error)
+            raise AssertionError(f"{template}, task {index}: {cause}") from error
+    return count

@@ -11,12 +11,16 @@ from pixelgym_env.backends.web.gestures import SAFE_CHORDS
 from pixelgym_env.conformance import check_scenes
 from pixelgym_env.conformance.scenes import frame_faults, office_templates, scenes_agree
 from pixelgym_env.env import PixelEnv
+from pixelgym_env.tasks.catalog import FAMILIES
 from pixelgym_env.ui.kit import fonts, pictures, polygons
 from pixelgym_env.ui.kit.scene import Box, Glyph, Image, Layer, Scene, Target, Tint, Words
 from pixelgym_env.ui.page import Rect
+from support import spread
 from system.processes import need_chromium
 
 TEMPLATES = office_templates()
+WANDERED = spread(TEMPLATES, 3)
+"""These families get random gestures. In each of the others, the oracle plays one task."""
 SMALL = {"viewport": (800, 600)}
 FILES = {"task": "files", **SMALL}
 SCREEN = Rect(0, 0, 800, 600)
@@ -218,16 +222,16 @@ def test_the_agreement_check_catches_a_planted_fault(backend, monkeypatch, fault
         scenes_agree(env, seed=1)
 
 
-@pytest.mark.parametrize(
-    ("family", "template"),
-    [(family, name) for family, names in TEMPLATES.items() for name in (names[0], names[-1])],
-)
-def test_the_oracles_native_actions_win(backend, family, template):
-    options = {"task": family, "template": template, "split": "test", **SMALL}
+@pytest.mark.parametrize("family", [each for each in TEMPLATES if each not in WANDERED])
+def test_the_oracles_native_actions_win(backend, family):
+    options = {"task": family, "split": "test", **SMALL}
     (native := PixelEnv(**options)).start(0)
     episode = PixelEnv(backend=lambda: backend, **options).start(0)
-    for action in oracle(native):
-        episode.act(native.action_set.to_input(action, (800, 600)))
+    *inputs, last = (native.action_set.to_input(each, (800, 600)) for each in oracle(native))
+    for user_input in inputs:
+        episode.act(user_input)
+    assert list(frame_faults(episode.world.scene, episode.frame())) == []
+    episode.act(last)
     assert episode.reward == 1.0
 
 
@@ -236,9 +240,10 @@ def test_random_clicks_and_keys_agree_with_the_basic_actions(backend):
     assert scenes_agree(env, seed=0, frame_every=10).steps >= 12
 
 
-def test_random_gestures_agree_in_every_family(backend):
+def test_random_gestures_agree(backend, monkeypatch):
+    monkeypatch.setitem(FAMILIES.suites, "office", WANDERED)
     covered = check_scenes("chromium", sequences=1, **SMALL)
-    assert [each.template.partition("/")[0] for each in covered] == list(TEMPLATES)
+    assert [each.template.partition("/")[0] for each in covered] == WANDERED
 
 
 def test_one_backend_shows_pages_and_the_largest_scenes_each_in_their_own_document(backend):

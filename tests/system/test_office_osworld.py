@@ -15,6 +15,7 @@ from pixelgym_env.env import PixelEnv
 from pixelgym_env.ui.kit.fonts import font
 from pixelgym_env.ui.kit.scene import Scene
 from pixelgym_env.ui.page import Rect
+from support import spread
 from system.processes import need, need_chromium
 from system.test_office_chromium import DANGEROUS, layer, line
 from system.test_osworld import Guest
@@ -35,7 +36,7 @@ def backend(guest):
     backend.close()
 
 
-@pytest.mark.parametrize(("family", "templates"), office_templates().items())
+@pytest.mark.parametrize(("family", "templates"), spread(office_templates().items(), 3))
 def test_the_oracles_native_actions_win_and_the_frames_agree(backend, family, templates):
     options = {"task": family, "template": templates[0], "split": "test"}
     (native := PixelEnv(**options)).start(0)

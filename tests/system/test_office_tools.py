@@ -162,7 +162,7 @@ def test_a_mouse_and_a_keyboard_win_through_the_finish_button(page):
 def test_the_command_plays_each_template_in_turn(page):
     words = [Path(sys.executable).with_name("pixelgym"), "play", "office", "--no-browser"]
     first, *_, last = TEMPLATES
-    words += ["--seed", str(len(TEMPLATES) - 1)]
+    words += ["--seed", str(len(TEMPLATES) - 1), "--split", "test"]
     with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as server:
         try:
             page.goto(server.stdout.readline().split()[2])

@@ -102,6 +102,10 @@ class Press:
 Step: TypeAlias = Use | Pick | OpenRow | Show | Aim | Press
 
 
+def _not_benchmarked(store: Store, rows: int, layout: int) -> tuple[Store, Any]:
+    raise ValueError("the benchmark needs many rows to show; give the application `crowded`")
+
+
 @dataclass(frozen=True)
 class App:
     name: str
@@ -122,7 +126,7 @@ class App:
     dialog or editing, and failing that, opens the window afresh."""
     stray: Callable[[Store, Dice], Command]
     """A small change to some record, which the checks add to a win as a side effect."""
-    crowded: Callable[[Store, int, int], tuple[Store, Any]]
+    crowded: Callable[[Store, int, int], tuple[Store, Any]] = _not_benchmarked
     """For the benchmark, from a number of rows and a layout: a store, and a route to the rows."""
     opens: Callable[[Store, Record, int], Any] = lambda store, record, layout: None
     """The route that shows a record of another application, or None."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from pixelgym_env.tasks.office import content
+from pixelgym_env.tasks.office.apps.writer.document import Document
 from pixelgym_env.tasks.office.dice import Dice
 from pixelgym_env.tasks.office.drive import File, Seeded, dated, usual_size
 
@@ -53,6 +54,8 @@ def text_of(file: File) -> str | None:
         return None
     if isinstance(body, Seeded):
         return _document(body)
+    if isinstance(body, Document):
+        return body.text
     return body if isinstance(body, str) else None
 
 
@@ -62,7 +65,8 @@ def _document(body: Seeded) -> str:
 
 
 def is_editable(file: File) -> bool:
-    return file.extension in EDITABLE and text_of(file) is not None
+    is_text = text_of(file) is not None and not isinstance(file.content, Document)
+    return file.extension in EDITABLE and is_text
 
 
 def picture_of(file: File) -> tuple[str, int] | None:

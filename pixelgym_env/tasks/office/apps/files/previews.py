@@ -14,6 +14,8 @@ from pixelgym_env.tasks.office.apps.files.listing import weight
 from pixelgym_env.tasks.office.apps.files.rows import Picture
 from pixelgym_env.tasks.office.apps.files.wording import counted
 from pixelgym_env.tasks.office.apps.sheets.reading import preview_rows
+from pixelgym_env.tasks.office.apps.writer.document import Document
+from pixelgym_env.tasks.office.apps.writer.drawing import Preview
 from pixelgym_env.tasks.office.drive import HOME, TAGS, File, path_text, size_text
 from pixelgym_env.tasks.office.formats import formats
 from pixelgym_env.tasks.office.people import Person
@@ -83,6 +85,8 @@ def body(file: File) -> Widget:
             for each in entries
         ]
         return Column(Text(counted(len(entries), "item"), "muted", -1), *lines, pad=12, gap=1)
+    if isinstance(file.content, Document):
+        return Preview(file.content)
     if (text := text_of(file)) is not None:
         if not text.strip():
             return Center(Text("This file is empty", "muted"))

@@ -161,6 +161,10 @@ class Document:
         return tuple([at for at, each in enumerate(self.paragraphs) if each.style in HEADINGS])
 
     @cached_property
+    def open_comments(self) -> frozenset[int]:
+        return frozenset(each.id for each in self.comments if not each.is_resolved)
+
+    @cached_property
     def anchors(self) -> dict[int, Span]:
         """The text that each comment is about, in order. Deleting that text keeps the comment."""
         found: dict[int, Span] = {}

@@ -102,9 +102,7 @@ def broken(document: Document, span: Span) -> tuple[Document, Place]:
     old = document.paragraphs[index]
     if old.columns:
         # A table at the very top would otherwise leave no way to write above it.
-        return document.spliced(0, 0, [Paragraph()] * (not index)), Place(
-            index, offset * bool(index)
-        )
+        return document.spliced(0, 0, [Paragraph()] * (not index)), Place(index)
     if old.style in LISTS and not old.text:
         new = old._replace(level=old.level - 1) if old.level else Paragraph()
         return document.spliced(index, index + 1, [new]), Place(index)
@@ -138,9 +136,8 @@ def copied(document: Document, span: Span) -> Fragment:
     above, below = document.table_at(first), document.table_at(last)
     if below and not above and span.end == Place(below.first):
         return (*parts[:-1], Paragraph())
-    if above and above == below:
-        if above.row_and_column(first)[0] == above.row_and_column(last)[0]:
-            return tuple(each._replace(columns=len(parts) * (first < last)) for each in parts)
+    if above and above.row_and_column(first)[0] == above.row_and_column(last)[0]:
+        return tuple(each._replace(columns=len(parts) * (first < last)) for each in parts)
     if (above and above.row_and_column(first)[1]) or (below and below.row_and_column(last + 1)[1]):
         return tuple(each._replace(columns=0) for each in parts)
     return tuple(parts)
@@ -178,11 +175,8 @@ def pasted(document: Document, span: Span, fragment: Fragment) -> tuple[Document
     elif offset or (index and document.paragraphs[index - 1].columns):
         parts.insert(0, head)
     last = Paragraph() if parts[-1].columns else parts.pop()
-    parts.append(
-        tail
-        if not last.text
-        else (tail.part(0, 0) if tail.text else last.part(0, 0)).joined(last, tail)
-    )
+    model = last if last.text and not tail.text else tail
+    parts.append(model.part(0, 0).joined(last, tail))
     return document.spliced(index, index + 1, parts), Place(index + len(parts) - 1, len(last.text))
 
 

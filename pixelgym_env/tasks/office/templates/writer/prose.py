@@ -128,3 +128,47 @@ Worth raising on {day}.
 Has {department2} seen this wording?
 A shorter sentence would help here."""
 """What colleagues say in comments."""
+POINTS = """\
+Orders worth more than <{amount}> need a second signature.
+Queries are answered within <{count} working days> at the latest.
+The contact for this part of the work is <{first} {last}> until further notice.
+Spare parts are kept at the <{city} depot> and issued on request.
+A copy of every form goes to the <{department} team> for filing.
+The review meeting is held on <{day} at {time}> without fail.
+All of this is booked to <account {number}> for the time being.
+Maintenance is handled by <{company}> under a yearly agreement.
+The target is a saving of <{percent} percent> by the end of the year.
+Keys can be collected from the <{space} desk> during office hours."""
+"""Sentences with a phrase between angle brackets that a request can name."""
+FIGURES = """\
+We expect about <{count}> visitors on an ordinary day.
+The storeroom has space for <{count}> pallets.
+The first delivery is due in <{month}> at the earliest.
+The regional office in <{city}> will take the lead.
+Each team has been allowed <{amount}> for sundries.
+The weekly call has moved to <{day}> afternoon.
+The lease has another <{count}> months to run.
+Final approval rests with <{department}> alone."""
+"""Sentences with one value between angle brackets, which a reviewer may correct."""
+MENTIONS = (
+    "Progress on {} is reported monthly.",
+    "This matters more for {} than for earlier schemes.",
+    "The {} budget already allows for it.",
+    "Nobody on the {} team has objected.",
+    "The same rule applied when {} was first proposed.",
+    "Details are in the {} tracker.",
+    "The sponsor of {} has been told.",
+    "A delay here would hold {} back by a week.",
+    "Customers know {} only by name so far.",
+    "The auditors will look at {} in the autumn.",
+    "Most questions about {} concern this point.",
+    "Work on {} continues in the meantime.",
+)
+"""Sentences about a project."""
+REPLIES = """\
+Agreed, I will look into it.
+I asked {first} and am waiting to hear.
+It can stay as it is for now.
+Let us settle this on {day}.
+{department} is happy either way.
+Good point, thank you."""

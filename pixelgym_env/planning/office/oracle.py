@@ -9,7 +9,9 @@ from pixelgym_env.planning.office.offers import STYLES, Offers
 from pixelgym_env.planning.office.progress import Astray, Progress
 from pixelgym_env.planning.office.reaching import Reach
 from pixelgym_env.tasks.office.app import Command, See, Use
+from pixelgym_env.tasks.office.desktop import session
 from pixelgym_env.tasks.office.desktop.state import FINISH, Arrange, Desktop, Submit
+from pixelgym_env.tasks.office.expectations import graded_changes
 from pixelgym_env.tasks.office.template import Goal
 from pixelgym_env.ui.kit.effects import Launch, Undo
 from pixelgym_env.worlds.office import OfficeWorld
@@ -60,6 +62,10 @@ class Oracle:
             return self._in(desktop, desktop.undos[-1].app, None)
         if goal:
             return self._in(desktop, goal.app, goal)
+        session.enter_all(entered := desktop.copy())
+        if (window := desktop.active) and graded_changes(desktop.store, entered.store):
+            # Stray text would be stored at the finish. It is dropped, or stored now and undone.
+            return "Tab" if window.field and not window.field.field.on_escape else "Escape"
         if not self._is_basic:
             return self._ending
         if not (window := desktop.windows.get(FINISH)):

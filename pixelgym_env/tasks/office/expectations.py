@@ -68,6 +68,10 @@ class Pattern:
         self.is_optional = True
         return self
 
+    def resolved(self, start: Store, end: Store) -> Sequence["Pattern"]:
+        """The patterns that stand for this one, if more than one kind of change can meet it."""
+        return (self,)
+
     def fits(self, record: Record, store: Store) -> bool:
         return all(_fits(getattr(record, n), wanted, store) for n, wanted in self.fields.items())
 
@@ -112,6 +116,7 @@ def graded_changes(start: Store, end: Store) -> list[Change]:
 
 def faults(patterns: Sequence[Pattern], start: Store, end: Store) -> list[str]:
     """The names of the patterns that do not hold, and then of the side effects."""
+    patterns = [each for pattern in patterns for each in pattern.resolved(start, end)]
     left = {(change.kind, change.id): change for change in graded_changes(start, end)}
     new = [change for change in left.values() if change.before is None]
     paired = _paired([each for each in patterns if isinstance(each, Added)], new, end)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from pixelgym_env.actions import Point
 from pixelgym_env.ui.kit.effects import Effect, Items, Remember
@@ -19,6 +19,25 @@ class Clicked:
     ctrl: bool = False
     shift: bool = False
     is_right: bool = False
+
+
+class Typist(Protocol):
+    """Takes characters for a focused control that is no field, such as a document's page.
+
+    The route holds what has been typed, and the desktop has it stored before any other input.
+    """
+
+    def typing(self, route: Any, text: str) -> Effect:
+        """What typing a run of characters does."""
+
+    def holds(self, route: Any) -> bool:
+        """Whether `draw` can show this route over the window as it was last laid out."""
+
+    def entering(self, route: Any) -> Effect | None:
+        """What stores the typed text, or None if there is none."""
+
+    def draw(self, sketch: Any, route: Any) -> None:
+        """Draw the caret and what has been typed."""
 
 
 @dataclass(slots=True, eq=False)
@@ -59,6 +78,7 @@ class Control:
     """The part that shows. The sketch sets this and `scrollers`."""
     scrollers: tuple[str, ...] = ()
     """The scrolling regions around the control, from the outside in."""
+    typist: Typist | None = None
 
 
 class Scroller(NamedTuple):

@@ -118,7 +118,7 @@ class Month:
     def entries(self) -> list[Item]:
         """The month as a menu: an entry for each day, and then the two arrows."""
         items = [Item(_name(day), self.on_pick(day)) for day in self.days()]
-        return [PanelItem(items[0].label, items[0].effect, panel=self), *items[1:], *self._turns()]
+        return [Item(items[0].label, items[0].effect, panel=self), *items[1:], *self._turns()]
 
     def moved(self, at: int, key: str) -> int:
         """The entry that an arrow key leads to."""
@@ -166,11 +166,6 @@ class Month:
         if at == self.highlight:
             sketch.box(rect, "selected", None, sketch.look.radius)
         sketch.add(Control(rect, "menuitem", name, widget=at))
-
-
-@dataclass(slots=True)
-class PanelItem(Item):
-    panel: object = None
 
 
 def _name(day: date) -> str:

@@ -150,6 +150,9 @@ class Item:
     items: "Items" = ()
     tone: str = "muted"
     """The icon's colour."""
+    panel: Any = None
+    """On a menu's first entry: a widget that is drawn in place of the rows, as `dates.Month` is.
+    It has `highlighting(index)` and `moved(index, arrow_key)`."""
 
 
 Items: TypeAlias = Sequence[Item] | Callable[[], Sequence[Item]]

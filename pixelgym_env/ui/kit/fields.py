@@ -26,6 +26,8 @@ class Suggestion(NamedTuple):
     text: str
     """The field's whole text once the suggestion is taken."""
     detail: str = ""
+    effect: Effect | None = None
+    """What taking the suggestion does, in place of setting the text."""
 
 
 @dataclass(slots=True)
@@ -57,6 +59,8 @@ class Field:
     suggest: Callable[[str], Sequence[Suggestion]] | None = None
     eager: bool = True
     """Whether Enter takes the first suggestion. Tab always does."""
+    filters: bool = False
+    """Whether the window is laid out again at each edit, for a field that filters a list."""
 
     def measure(self, sketch: Sketch, room: int) -> tuple[int, int]:
         look = sketch.look

@@ -70,6 +70,8 @@ def lay_out_menu(sketch: Sketch, menu: OpenMenu, depth: int) -> Pane:
     labels = max((fit(look.body, item.label, 320)[1] for item in items), default=0)
     h = min(sum(heights), _MOST_ROWS * look.row + look.row // 2, screen.h - 24) + 10
     w = max(margin + labels + max(hints, 22) + 18 + BAR * (sum(heights) > h - 10), menu.least_width)
+    if panel := items[0].panel:
+        w, h = (each + 10 for each in panel.measure(sketch, screen.w))
     if depth:
         x, y = (
             anchor.right + 3 if anchor.right + 3 + w <= screen.right else anchor.x - w - 3,
@@ -83,6 +85,10 @@ def lay_out_menu(sketch: Sketch, menu: OpenMenu, depth: int) -> Pane:
     sketch.box(rect, "popup", "outline", look.radius)
     sketch.add(Control(rect, "menu", "Menu"))
     at, inside = menu.highlight, rect.inset(5)
+    if panel:
+        scroller(sketch, "menu", inside, (1, 1))
+        panel.highlighting(at).arrange(sketch, inside)
+        return sketch.finish(f"menu {depth}", rect, rect.inset(look.radius))
     follow = (at, Rect(0, sum(heights[:at]), 1, look.row)) if at >= 0 else None
     region = scroller(sketch, "menu", inside, (1, sum(heights)), follow)
     x, y, w, _ = region.view

@@ -79,7 +79,7 @@ class Picker:
             to = max(cursor(text, len(found)) + (step or 0), 0)
             return Remember(_CURSOR, (self.hint, text, to)) if step else None
 
-        field = Field(SEARCH, self.hint, "", self.hint, "search", autofocus=True)
+        field = Field(SEARCH, self.hint, "", self.hint, "search", autofocus=True, filters=True)
         field.on_enter, field.on_key = Given(entered), pressed
         field.arrange(sketch, Rect(x, y, w, look.control))
         area, at = Rect(x, y + look.control + 6, w, h - look.control - 6), cursor(text, len(found))

@@ -5,11 +5,18 @@ import re
 
 from pixelgym_env.chords import MODIFIERS, split_chord
 from pixelgym_env.tasks.office.desktop import menu_input
-from pixelgym_env.tasks.office.desktop.performing import edit_key, launch, open_menu, perform
+from pixelgym_env.tasks.office.desktop.performing import (
+    edit_key,
+    enter_typing,
+    launch,
+    leave_field,
+    open_menu,
+    perform,
+)
 from pixelgym_env.tasks.office.desktop.screen import edit, focus, settle
 from pixelgym_env.tasks.office.desktop.state import FINISH, Arrange, Desktop, Toast, Window
 from pixelgym_env.ui.kit.controls import Control
-from pixelgym_env.ui.kit.effects import Effect, Item, SetValue, Several
+from pixelgym_env.ui.kit.effects import Effect, Go, Item, SetValue, Several
 from pixelgym_env.ui.kit.fields import Field
 from pixelgym_env.ui.kit.scrolling import paging
 from pixelgym_env.ui.page import Rect
@@ -35,7 +42,7 @@ def type_text(desktop: Desktop, text: str) -> None:
                 return
             window = desktop.active
             is_free = not desktop.menus or desktop.is_suggesting
-            if window and window.editor and is_free and run not in "\n\t":
+            if window and (window.editor or window.typist) and is_free and run not in "\n\t":
                 _insert(desktop, window, run)
                 break
             press(desktop, {"\n": "Enter", "\t": "Tab"}.get(run[0], run[0]))
@@ -45,8 +52,10 @@ def type_text(desktop: Desktop, text: str) -> None:
 def press(desktop: Desktop, key: str) -> None:
     """The desktop is left laid out, but for the focused field's text, which is drawn live."""
     window, is_in_menu = desktop.active, desktop.menus and not desktop.is_suggesting
-    if window and window.editor and len(key) == 1 and not is_in_menu:
+    if window and len(key) == 1 and not is_in_menu and (window.editor or window.typist):
         return _insert(desktop, window, key)
+    enter_typing(desktop)
+    window = desktop.active
     desktop.letters = (desktop.letters + key).lstrip()[:_MOST_LETTERS] if len(key) == 1 else ""
     if is_in_menu:
         return menu_input.press(desktop, key)
@@ -79,18 +88,26 @@ def _as_on_a_pc(key: str) -> str:
 
 
 def _insert(desktop: Desktop, window: Window, text: str) -> None:
-    assert window.editor
-    _suggest(desktop, edit(desktop, window, window.editor.inserting(text, "typing")))
+    if window.editor:
+        _suggest(desktop, edit(desktop, window, window.editor.inserting(text, "typing")))
+    elif typist := window.typist:
+        effect = typist.typing(window.route, text)
+        if isinstance(effect, Go) and typist.holds(effect.route):
+            desktop.update(window.app, route=effect.route)
+        else:
+            perform(desktop, window.app, effect)
 
 
 def _suggest(desktop: Desktop, window: Window) -> None:
     control = window.focused
     assert control and window.editor
     field: Field = control.widget.field
+    if field.filters:
+        settle(desktop)
     if not field.suggest:
         return
     found = field.suggest(window.editor.now.text)[:_MOST_SUGGESTIONS]
-    items = [Item(each.label, SetValue(field.id, each.text), keys=each.detail) for each in found]
+    items = [Item(s.label, s.effect or SetValue(field.id, s.text), keys=s.detail) for s in found]
     shown = desktop.menus[0].items if desktop.menus else []
     if items != shown:
         desktop.menus = ()
@@ -120,6 +137,7 @@ def _press_on_desktop(desktop: Desktop, window: Window | None, key: str) -> bool
     elif key in ("Alt+Tab", "Meta+Tab", "Alt+Shift+Tab") and desktop.windows:
         behind = [name for name, each in desktop.windows.items() if each is not window]
         if behind:
+            leave_field(desktop)
             launch(desktop, behind[0 if "Shift" in key else -1])
             settle(desktop)
     elif key == "Meta+D":

@@ -75,6 +75,8 @@ def press(desktop: Desktop, key: str) -> None:
         labels = [item.label * is_usable(item) for item in menu.items]
         if (found := typed_ahead(labels, at, desktop.letters)) is not None:
             highlight(desktop, depth, found, False)
+    elif menu.items[0].panel and key.startswith("Arrow"):
+        highlight(desktop, depth, menu.items[0].panel.moved(at, key), False)
     elif key == "Escape" or (key == "ArrowLeft" and depth):
         close(desktop, depth)
     elif key in ("Enter", " ") or (key == "ArrowRight" and at >= 0 and menu.items[at].items):

@@ -37,6 +37,20 @@ def perform(desktop: Desktop, app: str, effect: Effect | None, anchor: Rect | No
     return True
 
 
+def enter_typing(desktop: Desktop) -> None:
+    """Store what has been typed into the active window's page."""
+    window = desktop.active
+    if window and (typist := window.typist) and (effect := typist.entering(window.route)):
+        perform(desktop, window.app, effect)
+
+
+def leave_field(desktop: Desktop) -> None:
+    """End any editing in place, as a click beside the field would."""
+    window = desktop.active
+    if window and (view := window.field) and view.field.on_blur:
+        perform(desktop, window.app, view.field.on_blur)
+
+
 def _perform(desktop: Desktop, app: str, effect: Effect | None, anchor: Rect | None) -> None:
     match effect:
         case effects.Given(make):

@@ -5,7 +5,7 @@ from typing import Any
 
 from pixelgym_env.actions import Point
 from pixelgym_env.tasks.office.desktop import menu_input
-from pixelgym_env.tasks.office.desktop.performing import launch, open_menu, perform
+from pixelgym_env.tasks.office.desktop.performing import launch, leave_field, open_menu, perform
 from pixelgym_env.tasks.office.desktop.screen import edit, focus, settle
 from pixelgym_env.tasks.office.desktop.state import Desktop
 from pixelgym_env.ui.kit.controls import Clicked, Control, topmost
@@ -56,7 +56,11 @@ def _again(desktop: Desktop, point: Point, control: Control) -> Control:
 def _press_down(desktop: Desktop, point: Point) -> tuple[str, list[Control]]:
     """Raise the window, end any editing in it, and move its focus. Returns what is then there."""
     owner, controls = under(desktop, point)
-    if owner not in desktop.windows or desktop.pane_at(point)[1].layer.name == "toast":
+    if desktop.pane_at(point)[1].layer.name == "toast":
+        return owner, controls
+    if not desktop.active or owner != desktop.active.app:
+        leave_field(desktop)
+    if owner not in desktop.windows:
         return owner, controls
     if desktop.windows[owner] is not desktop.active:
         launch(desktop, owner)

@@ -91,8 +91,9 @@ def _laid(desktop: Desktop, window: Window, is_active: bool) -> Laid:
         panes.append(chrome.frame(sketch, app, page, rect, window, is_active))
         x, y, w, h = rect if window.is_maximized else rect.inset(1)
         over = Rect(x, y + TITLE_BAR, w, h - TITLE_BAR)
-    if page.dialog:
-        panes.append(page.dialog.lay_out(sketch, f"{window.app} dialog", over))
+    for depth, dialog in enumerate(page.dialogs()):
+        name = f"{window.app} dialog" + " popover" * depth
+        panes.append(dialog.lay_out(sketch, name, over, panes[-1].controls if panes else ()))
     stops: dict[str, list[Control]] = {}
     for control in panes[-1].controls:
         if control.id:
@@ -174,7 +175,7 @@ def scene(desktop: Desktop) -> Scene:
 
 def _focus_marks(desktop: Desktop, window: Window) -> list[Mark]:
     focused, editor = window.focused, window.editor
-    if not focused or not window.laid or not (editor or desktop.shows_ring):
+    if not focused or not window.laid or not (editor or focused.typist or desktop.shows_ring):
         return []
     pane, sketch = window.laid.panes[-1], Sketch(desktop.look, desktop.screen)
     radius = sketch.look.radius
@@ -189,6 +190,8 @@ def _focus_marks(desktop: Desktop, window: Window) -> list[Mark]:
                     # A thick underline is far quicker to paint at each key than an outline.
                     x, y, w, h = control.rect
                     sketch.box((x + radius // 2, y + h - 2, w - radius // 2 * 2, 2), "accent")
+            elif control.typist:
+                control.typist.draw(sketch, window.route)
             else:
                 sketch.box(control.rect, None, "accent", radius)
     return sketch.marks

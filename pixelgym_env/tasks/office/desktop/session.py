@@ -13,7 +13,7 @@ from pixelgym_env.actions import (
     pointer_after,
 )
 from pixelgym_env.tasks.office.desktop import keyboard, menu_input, pointer
-from pixelgym_env.tasks.office.desktop.performing import launch
+from pixelgym_env.tasks.office.desktop.performing import enter_typing, launch, leave_field
 from pixelgym_env.tasks.office.desktop.screen import note_facts, settle
 from pixelgym_env.tasks.office.desktop.state import Desktop
 from pixelgym_env.tasks.office.dice import Dice
@@ -58,9 +58,11 @@ def act(desktop: Desktop, user_input: Input, places_caret: bool) -> None:
             desktop.letters = ""
             keyboard.type_text(desktop, text)
         case Finish():
+            enter_all(desktop)
             desktop.ending = user_input
         case _:
             desktop.shows_ring, desktop.letters = False, ""
+            enter_typing(desktop)
             _point(desktop, user_input, places_caret)
             settle(desktop)
     if toast and desktop.toast is toast:
@@ -68,6 +70,12 @@ def act(desktop: Desktop, user_input: Input, places_caret: bool) -> None:
         settle(desktop, only_menus=True)
     if desktop.layers is not layers:
         note_facts(desktop)
+
+
+def enter_all(desktop: Desktop) -> None:
+    """Store text that shows in place but is still being edited, so that it counts as it shows."""
+    enter_typing(desktop)
+    leave_field(desktop)
 
 
 def _point(desktop: Desktop, gesture: Point | Click | Drag | Wheel, places_caret: bool) -> None:

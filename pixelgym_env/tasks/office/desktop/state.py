@@ -8,7 +8,7 @@ from pixelgym_env.actions import Finish, Point, Viewport
 from pixelgym_env.tasks.office.app import Context, See
 from pixelgym_env.tasks.office.store import Change, Store
 from pixelgym_env.tasks.office.template import OfficeTask
-from pixelgym_env.ui.kit.controls import Control
+from pixelgym_env.ui.kit.controls import Control, Typist
 from pixelgym_env.ui.kit.effects import Clip, Effect, Inputs
 from pixelgym_env.ui.kit.fields import TextView
 from pixelgym_env.ui.kit.fonts import font, wrap
@@ -85,6 +85,11 @@ class Window(NamedTuple):
     def field(self) -> TextView | None:
         control = self.focused
         return control.widget if control and control.role == "textbox" else None
+
+    @property
+    def typist(self) -> Typist | None:
+        control = self.focused
+        return control.typist if control else None
 
     @property
     def offset(self) -> int:

@@ -26,5 +26,6 @@ SUITES: dict[str, tuple[str, ...]] = {
         "mail-v0",
         "files-v0",
         "sheets-v0",
+        "writer-v0",
     ),
 }

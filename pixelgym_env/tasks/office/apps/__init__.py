@@ -10,6 +10,7 @@ NAMES = (
     "mail",
     "files",
     "sheets",
+    "writer",
 )
 
 

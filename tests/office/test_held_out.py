@@ -154,7 +154,7 @@ def test_exports_leave_them_out(run, tmp_path, capsys):
     words += ["-a", '{"viewport": [800, 600]}', "--out", tmp_path / "b"]
     assert command(capsys, *words)["episodes"] == first + 1
     ids = parquet.read_table(tmp_path / "b/part-00000.parquet")["episode_id"].to_pylist()
-    places = {int(each.split("/")[2]) % len(FAMILIES["mail"].templates) for each in ids}
+    places = {int(each.split("/")[3]) % len(FAMILIES["mail"].templates) for each in ids}
     assert places == {*range(first), first + 1}
     alone = ["export", "--template", ONE, "--out", tmp_path / "c"]
     assert "is held out of train" in command(capsys, *alone)

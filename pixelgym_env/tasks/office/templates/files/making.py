@@ -160,7 +160,8 @@ def extract_right_archive(case: Case) -> Job:
         archives.append(stage.plant(source, name, content=Archive(tuple(entries)), size=size))
     right, wrong = case.dice.sample(archives, 2)
     held = entries_of(right) or ()
-    sought = f"{stage.title('pdf')}.pdf" if case.is_impossible else case.dice.choice(held).path
+    stage.drop(absent := stage.plant(target))
+    sought = absent.name if case.is_impossible else case.dice.choice(held).path
     here, there = stage.path(source), stage.path(target)
     asked = case.say(
         f'One of the {word} archives in {here} contains "{sought}". '

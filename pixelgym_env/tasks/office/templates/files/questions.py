@@ -34,7 +34,7 @@ def count_by_type(case: Case) -> Job:
     folders = [top]
     for _ in range(case.level(1, 2, 4)):
         folders.append(stage.subfolder(case.dice.choice(folders), f"{stage.word()} files").id)
-    for _ in range(case.dice.between(2, case.level(18, 22, 26))):
+    for _ in range(case.dice.between(2, case.level(24, 26, 28))):
         stage.plant(case.dice.choice(folders), kind=kind)
     count, place = sum(each.extension == kind for each in stage.under(top)), stage.path(top)
     asked = case.say(

@@ -212,6 +212,7 @@ def summarise_by_group(case: Case) -> Job:
 def repair_formulas(case: Case) -> Job:
     """Restore the formulas of a column in which some have been broken or typed over."""
     s = Setting(case)
+    s.shuffle_columns()
     rows = [row for row in s.some_rows(case.level(1, 2, 4) + 1) if row > 1][: case.level(1, 2, 4)]
     for at, row in enumerate(rows):
         typed_over = s.money(int(s.number(row, "total") * 100) + case.dice.between(100, 900))

@@ -100,9 +100,9 @@ def start_next_week(case: Case) -> Job:
 def delete_unused_sheets(case: Case) -> Job:
     """Look through a workbook's sheets, and delete those that have no figures in a column."""
     s = Setting(case)
-    weeks = _weeks(s, case.level(3, 5, 6))
+    weeks = _weeks(s, case.level(5, 6, 6))
     order = case.dice.sample(range(len(weeks)))
-    unused, nearly = sorted(order[: case.level(1, 2, 3)]), order[-1]
+    unused, nearly = sorted(order[: case.level(2, 2, 3)]), order[-1]
     for at in unused + [nearly] * (case.difficulty > 1):
         spared = case.dice.between(2, len(s.groups)) if at == nearly else 0
         weeks[at] = weeks[at].written(

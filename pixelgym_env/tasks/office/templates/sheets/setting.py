@@ -67,6 +67,10 @@ class Setting(Ledger):
         )
         """The file, as an instruction names it."""
 
+    def shuffle_columns(self) -> None:
+        """For a task that the same clicks would otherwise win in most workbooks."""
+        self.headings = dict(self.dice.sample([*self.headings.items()]))
+
     def plant(self, *others: Sheet) -> Expected:
         """Make the workbook, with the ledger as its first sheet. Returns a pattern of no change."""
         self.book = Book((self.sheet(), *others))

@@ -119,17 +119,18 @@ def replace_name(case: Case) -> Job:
 
 @template("description", "many")
 def remove_duplicates(case: Case) -> Job:
-    """Delete the rows that repeat an earlier record, in all its columns or only in some."""
+    """Delete the rows that repeat an earlier record in one, two or three columns."""
     s = Setting(case)
-    roles = case.level(tuple(s.headings), ("key",), ("key", "name"))
+    s.shuffle_columns()
+    roles = case.level(("key",), ("key", "name"), ("key", "group", "name"))
     rows = s.some_rows(2 * case.level(3, 6, 9) + 2)
     firsts, repeats = rows[: len(rows) // 2], rows[len(rows) // 2 :]
     for first, repeat in zip(firsts, repeats, strict=True):
-        s.records[repeat] |= {role: s.records[first][role] for role in roles if role != "total"}
-    if case.difficulty == 3:
+        s.records[repeat] |= {role: s.records[first][role] for role in roles}
+    if case.difficulty > 1:
         spared = s.records[repeats.pop()]
         spared["name"] = next(name for name in s.names if name != spared["name"])
-    same = "every column" if case.difficulty == 1 else listed([s.heading(role) for role in roles])
+    same = listed([s.heading(role) for role in roles])
     asked = case.say(
         f"Remove the duplicates in {s.where}: rows that match an earlier row in {same}. Keep the "
         f"first of each.",
@@ -141,7 +142,7 @@ def remove_duplicates(case: Case) -> Job:
     expected = s.plant().rows(s.title, [row for row in range(s.last + 1) if row not in repeats])
     goal = RemoveDuplicates(s.tab, _records(s), tuple(sorted(map(s.column, roles))))
     miss = RemoveDuplicates(
-        s.tab, _records(s), (s.column("key" if case.difficulty == 3 else "name"),)
+        s.tab, _records(s), (s.column("key" if case.difficulty > 1 else "name"),)
     )
     return s.job(asked, [s.see_heading("key"), goal], expected, [miss])
 

@@ -27,5 +27,6 @@ SUITES: dict[str, tuple[str, ...]] = {
         "files-v0",
         "sheets-v0",
         "writer-v0",
+        "calendar-v0",
     ),
 }

@@ -221,7 +221,7 @@ def for_one_episode(options: Mapping[str, Any], seed: int) -> dict[str, Any]:
     if options.get("template") is None:
         is_basic = options.get("actions") == "basic"
         # A split that does not exist is reported when the options are checked.
-        split = next((each for each in SPLITS if each == options.get("split")), "train")
+        split: Split = next((each for each in SPLITS if each == options.get("split")), "train")
         names = [
             name
             for family in FAMILIES.suites[OFFICE.name]

@@ -85,7 +85,7 @@ def parts_of(app: str) -> SimpleNamespace:
     return SimpleNamespace(**{each.__name__: each for each in (*commands, *installed[app].seeders)})
 
 
-def _below(kind: type) -> Iterator[type]:
+def _below(kind: type[Command]) -> Iterator[type[Command]]:
     for each in kind.__subclasses__():
         yield each
         yield from _below(each)

@@ -28,5 +28,6 @@ SUITES: dict[str, tuple[str, ...]] = {
         "sheets-v0",
         "writer-v0",
         "calendar-v0",
+        "board-v0",
     ),
 }

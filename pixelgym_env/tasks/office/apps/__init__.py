@@ -12,6 +12,7 @@ NAMES = (
     "sheets",
     "writer",
     "calendar",
+    "board",
 )
 
 

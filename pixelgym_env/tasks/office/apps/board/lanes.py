@@ -41,7 +41,7 @@ _NO_CARDS = Keys()
 
 
 class Slot(NamedTuple):
-    """The gap under a card, or at the `TOP` of a column. It is a subject, for the oracle's drags."""
+    """The gap under a card or at the `TOP` of a column, as a subject for the oracle to drag to."""
 
     column: int
     after: int

@@ -146,7 +146,8 @@ def when_is_it_due(case: Case) -> Job:
         named = f'"{card.name}"'
         mail = scene.mail(sender, mail.folder, ages[0], f"Sorry, I meant the card {named}.", mail)
     asked = case.say(
-        f'In the conversation "{subject}", {sender.name} wants to know when a card is due. When is it?',
+        f'In the conversation "{subject}", {sender.name} wants to know when a card is due. '
+        "When is it?",
         f'What is the due date of the card that {sender.name} means in the mail about "{subject}"?',
         f'Read the mail "{subject}" from {sender.name}, with any follow-up, and look up the date.',
     )

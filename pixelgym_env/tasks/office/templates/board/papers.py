@@ -49,7 +49,8 @@ def attach_version(case: Case) -> Job:
     card = backlog.put(card, files=(old.id,) * is_swap)
     what, source, owner = backlog.named(card), f'"{title}" in {stage.path(folder)}', people[0].name
     asked = case.say(
-        f"There are several versions of {source}. Attach the one that {owner} owns to the card {what}.",
+        f"There are several versions of {source}. Attach the one that {owner} owns to the "
+        f"card {what}.",
         f"The card {what} needs {source} attached, in the version whose owner is {owner}.",
         f"Of the versions of {source}, find the one that belongs to {owner}, and add it to the "
         f"attachments of the card {what}.",
@@ -117,9 +118,12 @@ def estimates_from_sheet(case: Case) -> Job:
     ]
     book = _Workbook(backlog, "estimates", [("Key", "Card", "Points", "Outcome"), *rows])
     asked = case.say(
-        f'{book.where} lists estimates for {project.name}. Give the cards marked "Agreed" their points.',
-        f'Copy the points whose outcome is "Agreed" from {book.where} to the cards in {project.name}.',
-        f'We sized the work of {project.name} in {book.where}. Enter the "Agreed" estimates on the board.',
+        f'{book.where} lists estimates for {project.name}. Give the cards marked "Agreed" '
+        "their points.",
+        f'Copy the points whose outcome is "Agreed" from {book.where} to the cards in '
+        f"{project.name}.",
+        f'We sized the work of {project.name} in {book.where}. Enter the "Agreed" estimates '
+        "on the board.",
     )
     agreed.sort()
     facts = [book.see(at + 1, column) for at in agreed for column in (0, 2, 3)]
@@ -152,8 +156,10 @@ def unfinished_in_plan(case: Case) -> Job:
     book = _Workbook(backlog, "milestone", [("Key", "Card"), *rows])
     asked = case.say(
         f"Which of the cards listed in {book.where} are not yet in the last column of their board?",
-        f"{book.where} lists the cards of a milestone. Which have not reached their board's last column?",
-        f"A card is finished once it is in its board's last column. What in {book.where} is unfinished?",
+        f"{book.where} lists the cards of a milestone. Which have not reached their board's "
+        "last column?",
+        f"A card is finished once it is in its board's last column. What in {book.where} is "
+        "unfinished?",
     )
     lanes = backlog.store[Lane]
     in_order = sorted(cards, key=lambda each: (each.project, each.column, each.rank))

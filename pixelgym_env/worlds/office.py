@@ -1,7 +1,8 @@
 """The office world: one of the office's tasks, on a desktop that a backend shows."""
 
+import gc
 from collections.abc import Callable, Mapping
-from typing import Self
+from typing import Self, TypeVar
 
 from pixelgym_env.actions import Finish, Input, Viewport, points_of
 from pixelgym_env.backends import Backend, BackendError, SceneBackend
@@ -17,6 +18,23 @@ from pixelgym_env.ui.kit.scene import Scene
 from pixelgym_env.ui.page import Rect
 from pixelgym_env.worlds import office_review
 from pixelgym_env.worlds.task_world import Review, TaskWorld
+
+T = TypeVar("T")
+
+
+def _uncollected(change: Callable[[T], None], argument: T) -> None:
+    """Make a change while the cycle collector waits.
+
+    A change makes thousands of objects, and only then frees those that they replace. The collector
+    would start several times in between and find nothing, which takes a third of a reset's time.
+    """
+    if not gc.isenabled():
+        return change(argument)
+    gc.disable()
+    try:
+        return change(argument)
+    finally:
+        gc.enable()
 
 
 class OfficeWorld(TaskWorld):
@@ -39,31 +57,35 @@ class OfficeWorld(TaskWorld):
         self._has_banner, self.actions = has_banner, actions
 
     def reset(self, seed: int) -> None:
+        _uncollected(self._start, seed)
+        self.backend.present(self.scene)
+
+    def _start(self, seed: int) -> None:
         self.task = self._generate(seed)
         self.desktop = session.start(self.task, self.viewport, self._has_banner)
         self._final = self._trail = None
         self.verdicts = ()
-        self._present()
+        self.scene = screen.scene(self.desktop)
 
     def act(self, user_input: Input) -> None:
         if type(self.backend) is not NativeBackend and not isinstance(user_input, Finish | None):
             self._deliver(user_input)
+        _uncollected(self._change, user_input)
+        self.backend.present(self.scene)
+
+    def _change(self, user_input: Input) -> None:
         session.act(self.desktop, user_input, self.actions == "desktop")
         self._trail = self._trail, user_input
         if ending := self.desktop.ending:
             self._final = self.task.judge(self.desktop.store, ending)
             self.verdicts = () if self._final is NO_SUBMISSION else (self._final,)
-        self._present()
+        self.scene = screen.scene(self.desktop)
 
     def _deliver(self, gesture: Input) -> None:
         """The host works out what a gesture does, so a backend must agree on what it meets."""
         expected = tuple(map(self.scene.target_at, points_of(gesture)))
         if (found := self.backend.touch(gesture)) != expected:
             raise BackendError(f"the gesture met {found}, but the desktop has {expected} there")
-
-    def _present(self) -> None:
-        self.scene = screen.scene(self.desktop)
-        self.backend.present(self.scene)
 
     def elements(self) -> list[Element]:
         return elements_of(self.scene)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from pixelgym_env.backends import Frame
-from pixelgym_env.backends.native.kit_paint import Edges, paint
+from pixelgym_env.backends.native.kit_kernel import paint
+from pixelgym_env.backends.native.kit_paint import Edges
 from pixelgym_env.ui.kit.scene import Box, Layer, Mark, Scene
 
 _MOST_AREAS = 12

@@ -5,8 +5,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from pixelgym_env.backends.native.kit_sprites import Pixels, blend, letters, on_flat, over, row_of
-from pixelgym_env.ui.kit import pictures, polygons
+from pixelgym_env.backends.native.kit_sprites import Pixels, letters, on_flat, over, row_of
+from pixelgym_env.ui.kit import pictures
 from pixelgym_env.ui.kit.scene import Box, Image, Mark, Polygon, Tint, Words
 
 Edges: TypeAlias = tuple[int, int, int, int]
@@ -43,8 +43,7 @@ def paint(canvas: Pixels, marks: Iterable[Mark], area: Edges) -> None:
             patch[:] = pixels.reshape(y1 - y0, -1)
             continue
         elif kind is Polygon:
-            cover = polygons.coverage(shape)[y0 - y : y1 - y, x0 - x : x1 - x]
-            patch[...] = blend(patch, shape.color, cover)
+            patch[...] = over(patch, shape, x0 - x, y0 - y)
             continue
         under = patch.tobytes()
         color = under[:3]

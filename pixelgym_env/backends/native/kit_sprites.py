@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelgym_env.ui.fonts import Coverage
+from pixelgym_env.ui.kit import polygons
 from pixelgym_env.ui.kit.fonts import Font, icon_coverage
 from pixelgym_env.ui.kit.look import Color
-from pixelgym_env.ui.kit.scene import Box, Glyph, Words
+from pixelgym_env.ui.kit.scene import Box, Glyph, Polygon, Words
 
 Pixels = NDArray[np.uint8]
 WIDEST = 2560
@@ -63,17 +64,19 @@ def _codes(font: Font) -> dict[str, bytes]:
     return {name: codes[a:b] for name, (a, b) in zip(font.columns, ends, strict=True)}
 
 
-def _coverage(shape: Words | Glyph) -> Coverage:
+def coverage(shape: Words | Glyph | Polygon) -> Coverage:
+    if isinstance(shape, Polygon):
+        return polygons.coverage(shape)
     if isinstance(shape, Words):
         return shape.font.coverage(shape.text)
     return icon_coverage(shape.icon, shape.size)
 
 
-def over(under: Pixels, shape: Words | Glyph | Box, left: int, top: int) -> Pixels:
+def over(under: Pixels, shape: Words | Glyph | Box | Polygon, left: int, top: int) -> Pixels:
     """The part of a shape that starts at `left` and `top`, drawn over any pixels."""
     part = slice(top, top + under.shape[0]), slice(left, left + under.shape[1] // 3)
     if not isinstance(shape, Box):
-        return blend(under, shape.color, _coverage(shape)[part])
+        return blend(under, shape.color, coverage(shape)[part])
     w, h, fill, border, radius = shape
     outer = _rounded(w, h, radius)
     if border is None:
@@ -91,7 +94,7 @@ def on_flat(shape: Words | Glyph | Box, under: bytes) -> Pixels:
     if isinstance(shape, Box):
         flat = np.frombuffer(under * (shape.w * shape.h), np.uint8)
         return over(flat.reshape(shape.h, -1), shape, 0, 0)
-    cover = _coverage(shape)
+    cover = coverage(shape)
     return _ramp(under, shape.color).take(cover, axis=0, mode="clip").reshape(len(cover), -1)
 
 

@@ -3,23 +3,19 @@
 from collections.abc import Hashable
 from functools import lru_cache
 from typing import NamedTuple
-from zlib import crc32
 
 from pixelgym_env.tasks.office import content
+from pixelgym_env.tasks.office.apps.slides.reading import deck_of, is_deck
 from pixelgym_env.tasks.office.apps.writer.document import Document
 from pixelgym_env.tasks.office.dice import Dice
 from pixelgym_env.tasks.office.drive import File, Seeded, dated, usual_size
+from pixelgym_env.tasks.office.imagery import PICTURES, first_extension
 
 EDITABLE = ("txt", "md")
 SHEETS = ("xlsx", "csv")
-PICTURES = ("jpg", "png")
 _KINDS = {"folder": "Folder", "pdf": "PDF document", "docx": "Document", "xlsx": "Spreadsheet"}
 _KINDS |= {"csv": "CSV table", "pptx": "Presentation", "png": "PNG image", "jpg": "JPEG image"}
 _KINDS |= {"zip": "ZIP archive", "txt": "Plain text", "md": "Markdown"}
-_DRAWINGS = dict.fromkeys(("chart", "diagram", "timeline"), "chart")
-_DRAWINGS |= dict.fromkeys(
-    ("screenshot", "signature", "mockup", "ticket", "scan", "receipt"), "page"
-)
 
 
 class Entry(NamedTuple):
@@ -41,17 +37,13 @@ def kind_text(file: File) -> str:
     return _KINDS.get(file.extension) or f"{file.extension.upper()} file".strip().capitalize()
 
 
-def _first_extension(file: File) -> str:
-    """Renaming a file does not change what is in it."""
-    title = file.content.title if isinstance(file.content, Seeded) else ""
-    return title.rpartition(".")[2] if title else file.extension
-
-
 def text_of(file: File) -> str | None:
     """The text of a document, a presentation or a note, and None for any other file."""
     body = file.content
-    if file.is_folder or _first_extension(file) in (*SHEETS, *PICTURES, "zip"):
+    if file.is_folder or first_extension(file) in (*SHEETS, *PICTURES, "zip"):
         return None
+    if is_deck(file):
+        return deck_of(file).text
     if isinstance(body, Seeded):
         return _document(body)
     if isinstance(body, Document):
@@ -69,24 +61,12 @@ def is_editable(file: File) -> bool:
     return file.extension in EDITABLE and is_text
 
 
-def picture_of(file: File) -> tuple[str, int] | None:
-    """The kind and the seed of the file's thumbnail, if it has one."""
-    kinds = {"jpg": "photo", "png": "photo", "pdf": "page", "docx": "page"}
-    kind, body = kinds.get(_first_extension(file)), file.content
-    if not kind or file.is_folder:
-        return None
-    if kind == "photo" and isinstance(body, Seeded):
-        cues = (drawn for cue, drawn in _DRAWINGS.items() if cue in body.title.lower())
-        kind = next(cues, kind)
-    return kind, body.seed if isinstance(body, Seeded) else crc32(str(body).encode())
-
-
 def entries_of(file: File) -> tuple[Entry, ...] | None:
     """An archive's entries, and None for any other file."""
     body = file.content
     if isinstance(body, Archive):
         return body.entries
-    if not isinstance(body, Seeded) or _first_extension(file) != "zip":
+    if not isinstance(body, Seeded) or first_extension(file) != "zip":
         return None
     dice, found = Dice(body.seed, body.shifted), dict[str, Entry]()
     area = dice.choice(content.AREAS)

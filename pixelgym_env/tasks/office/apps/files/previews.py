@@ -7,7 +7,6 @@ from pixelgym_env.tasks.office.apps.files.contents import (
     SHEETS,
     entries_of,
     kind_text,
-    picture_of,
     text_of,
 )
 from pixelgym_env.tasks.office.apps.files.listing import weight
@@ -18,6 +17,9 @@ from pixelgym_env.tasks.office.apps.writer.document import Document
 from pixelgym_env.tasks.office.apps.writer.drawing import Preview
 from pixelgym_env.tasks.office.drive import HOME, TAGS, File, path_text, size_text
 from pixelgym_env.tasks.office.formats import formats
+from pixelgym_env.tasks.office.imagery import picture_of
+from pixelgym_env.tasks.office.apps.slides.drawing import SlideView
+from pixelgym_env.tasks.office.apps.slides.reading import cover_of, is_deck
 from pixelgym_env.tasks.office.people import Person
 from pixelgym_env.tasks.office.store import Store
 from pixelgym_env.ui.kit.labels import Chip, Icon, Paragraphs, Rule, Text, Thumbnail
@@ -119,6 +121,8 @@ def _sheet_row(cells: Sequence[str], count: int = 3, larger: int = -3) -> Widget
 
 def _glimpse(file: File, lines: int) -> Widget:
     """The start of what is in a file, in about as many lines."""
+    if is_deck(file):
+        return SlideView(*cover_of(file))
     entries, text = entries_of(file), text_of(file)
     if entries:
         shown: Widget = Column(*(Text(each.path, "muted", -2) for each in entries[:lines]), gap=1)

@@ -27,6 +27,7 @@ SUITES: dict[str, tuple[str, ...]] = {
         "files-v0",
         "sheets-v0",
         "writer-v0",
+        "slides-v0",
         "calendar-v0",
         "board-v0",
     ),

@@ -2,4 +2,6 @@
 
 from pixelgym_env.tasks.office.family import OfficeFamily
 
-FAMILY = OfficeFamily.of("slides", "Edit presentations: move, align, layer and colour their shapes.")
+FAMILY = OfficeFamily.of(
+    "slides", "Edit presentations: move, align, layer and colour their shapes."
+)

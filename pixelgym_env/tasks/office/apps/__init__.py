@@ -11,6 +11,7 @@ NAMES = (
     "files",
     "sheets",
     "writer",
+    "slides",
     "calendar",
     "board",
 )

@@ -13,13 +13,13 @@ from pixelgym_env.tasks.office.apps.files.listing import weight
 from pixelgym_env.tasks.office.apps.files.rows import Picture
 from pixelgym_env.tasks.office.apps.files.wording import counted
 from pixelgym_env.tasks.office.apps.sheets.reading import preview_rows
+from pixelgym_env.tasks.office.apps.slides.drawing import SlideView
+from pixelgym_env.tasks.office.apps.slides.reading import cover_of, is_deck
 from pixelgym_env.tasks.office.apps.writer.document import Document
 from pixelgym_env.tasks.office.apps.writer.drawing import Preview
 from pixelgym_env.tasks.office.drive import HOME, TAGS, File, path_text, size_text
 from pixelgym_env.tasks.office.formats import formats
 from pixelgym_env.tasks.office.imagery import picture_of
-from pixelgym_env.tasks.office.apps.slides.drawing import SlideView
-from pixelgym_env.tasks.office.apps.slides.reading import cover_of, is_deck
 from pixelgym_env.tasks.office.people import Person
 from pixelgym_env.tasks.office.store import Store
 from pixelgym_env.ui.kit.labels import Chip, Icon, Paragraphs, Rule, Text, Thumbnail

@@ -10,11 +10,11 @@ from pixelgym_env.tasks.office.apps.files import menus
 from pixelgym_env.tasks.office.apps.files.actions import Actions
 from pixelgym_env.tasks.office.apps.files.commands import Rename, Star
 from pixelgym_env.tasks.office.apps.files.contents import kind_text
-from pixelgym_env.tasks.office.imagery import picture_of
 from pixelgym_env.tasks.office.apps.files.listing import BIN, FILTERS, SHARED
 from pixelgym_env.tasks.office.apps.files.route import LIST
 from pixelgym_env.tasks.office.drive import TAGS, Carried, File, path_text, size_text
 from pixelgym_env.tasks.office.formats import formats
+from pixelgym_env.tasks.office.imagery import picture_of
 from pixelgym_env.tasks.office.people import Person
 from pixelgym_env.ui.kit.controls import Control
 from pixelgym_env.ui.kit.effects import Do, Effect, Given, Go, Inputs, Several

@@ -179,7 +179,9 @@ class Actions:
 
     def layouts(self) -> list[Item]:
         return [
-            Item(name, self.adding_slides(c.AddSlide(*self.slides, name)), icon, "Ctrl+M" * (n == 1))
+            Item(
+                name, self.adding_slides(c.AddSlide(*self.slides, name)), icon, "Ctrl+M" * (n == 1)
+            )
             for n, (name, icon) in enumerate(LAYOUTS.items())
         ]
 
@@ -195,7 +197,9 @@ class Actions:
         return [
             Item(f"Duplicate {noun}", again, "copy-plus"),
             Item(f"Delete {noun}", delete, "trash-2"),
-            Item(f"{'Show' if is_hidden else 'Hide'} {noun}", hide, "eye" + "-off" * (not is_hidden)),
+            Item(
+                f"{'Show' if is_hidden else 'Hide'} {noun}", hide, "eye" + "-off" * (not is_hidden)
+            ),
         ]
 
     def slide_moves(self) -> list[Item]:
@@ -289,11 +293,15 @@ class Actions:
         most, low, high = len(shapes) - len(keys), depths[0], depths[-1] + 1 - len(depths)
 
         def item(label: str, to: int, icon: str, shortcut: str, is_usable: bool) -> Item:
-            return Item(label, self._on_shapes(s.Restack, to) if is_usable else None, icon, shortcut)
+            return Item(
+                label, self._on_shapes(s.Restack, to) if is_usable else None, icon, shortcut
+            )
 
         return [
             item("Bring to front", most, "bring-to-front", "Ctrl+Shift+ArrowUp", low < most),
-            item("Bring forward", min(high + 1, most), "layer-arrow-up", "Ctrl+ArrowUp", low < most),
+            item(
+                "Bring forward", min(high + 1, most), "layer-arrow-up", "Ctrl+ArrowUp", low < most
+            ),
             item("Send backward", max(low - 1, 0), "layer-arrow-down", "Ctrl+ArrowDown", high > 0),
             item("Send to back", 0, "send-to-back", "Ctrl+Shift+ArrowDown", high > 0),
         ]

@@ -71,7 +71,9 @@ class Canvas:
         shown = slide
         if typed_in:
             blank = typed_in._replace(text="", role="")
-            shown = slide._replace(shapes=tuple(blank if s is typed_in else s for s in slide.shapes))
+            shown = slide._replace(
+                shapes=tuple(blank if s is typed_in else s for s in slide.shapes)
+            )
         view = SlideView(spot.deck.theme, shown, spot.route.near + 1, True)
         sketch.about(spot.at)
         sketch.keep("slide", (view, page), partial(view.arrange, sketch, page))

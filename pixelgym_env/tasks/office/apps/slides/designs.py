@@ -35,7 +35,9 @@ def figure(kind: str, rect: Sequence[int], fill: Color | None, text: str = "") -
 
 def bulleted(lines: Sequence[str], x: int = BODY.x, w: int = BODY.w) -> Shape:
     text = "\n".join(lines)
-    return Shape(0, "text", x, BODY.y, w, BODY.h, None, text, 24, False, "left", "body", bullets=True)
+    return Shape(
+        0, "text", x, BODY.y, w, BODY.h, None, text, 24, False, "left", "body", bullets=True
+    )
 
 
 def titled(title: str, *shapes: Shape) -> Slide:

@@ -44,7 +44,9 @@ def choose_file(store: Store, route: Route, state: Choosing, spot: Spot | None) 
         if spot and purpose == "picture":
             return Actions(spot).adding_shapes(InsertPicture(spot.at, keys[0]))
         shown, source = route.opening(store[File].new_id()), original and original.id
-        return Given(lambda i: Do(commands.NewDeck(keys[0], i.text(FILE_NAME).strip(), source), shown))
+        return Given(
+            lambda i: Do(commands.NewDeck(keys[0], i.text(FILE_NAME).strip(), source), shown)
+        )
 
     if purpose in ("new", "copy"):
         name = f"{original.stem} copy" if original else "Untitled deck"

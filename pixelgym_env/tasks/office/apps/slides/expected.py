@@ -83,7 +83,9 @@ class Expected:
             return
         for number, (wanted, slide) in enumerate(zip(self._slides, found, strict=True), 1):
             if wanted != slide:
-                yield from (f"slide {number} {each}" for each in _slide_faults(wanted, slide, store))
+                yield from (
+                    f"slide {number} {each}" for each in _slide_faults(wanted, slide, store)
+                )
 
 
 def _listed(fields: dict[str, Any]) -> str:
@@ -133,7 +135,9 @@ def _slide_faults(wanted: Slide, slide: Slide, store: Store) -> Iterator[str]:
     if left:
         yield f'also has "{left[0].name}"'
     for behind, before in combinations(paired, 2):
-        if behind.rect.meets(before.rect) and slide.shapes.index(behind) > slide.shapes.index(before):
+        if behind.rect.meets(before.rect) and slide.shapes.index(behind) > slide.shapes.index(
+            before
+        ):
             yield f'has "{behind.name}" in front of "{before.name}"'
 
 

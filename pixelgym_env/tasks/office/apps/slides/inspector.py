@@ -48,7 +48,9 @@ def _measure(spot: Spot, shape: Shape, name: str) -> Widget:
     def entered(inputs: Inputs) -> Effect | None:
         if (rect := rect_from({name: inputs.text(name)}, shape.rect)) == shape.rect:
             return None
-        return Several(back, Do(Place(spot.at, spot.keys, rect)) if rect else Say(NOT_A_NUMBER, True))
+        return Several(
+            back, Do(Place(spot.at, spot.keys, rect)) if rect else Say(NOT_A_NUMBER, True)
+        )
 
     field = Field(name, MEASURES[name], now, on_blur=Given(entered))
     field.on_enter = Several(field.on_blur, Focus(CANVAS))
@@ -101,7 +103,9 @@ def _of_slides(spot: Spot, actions: Actions) -> Sequence[Widget | None]:
         Row(Icon("presentation"), Text(name, bold=True), gap=6),
         _heading(("Background", "Slide colour", "Backdrop")[layout]),
         Swatches("Background", slide.background, painted),
-        Checkbox("hidden", skipping, slide.is_hidden, lambda on: Do(HideSlides(*actions.slides, on))),
+        Checkbox(
+            "hidden", skipping, slide.is_hidden, lambda on: Do(HideSlides(*actions.slides, on))
+        ),
         Rule(),
         *(Row(Grow(Text(a, "muted", -1)), Text(b, larger=-1)) for a, b in facts.items()),
         Rule(),

@@ -48,7 +48,7 @@ class _Card:
         return room, _card_height(room, self.style)
 
     def arrange(self, sketch: Sketch, rect: Rect) -> None:
-        (x, y, w, h), slide, style = rect, self.slide, self.style
+        (x, y, w, _), slide, style = rect, self.slide, self.style
         left = 8 if style else _NUMBER
         width = _OUTLINE_THUMBNAIL if style == 2 else w - left - 8
         page = Rect(x + left, y + 7, width, width * HEIGHT // WIDTH)

@@ -55,7 +55,9 @@ def presentation(spot: Spot) -> tuple[Widget, dict[str, Effect | None]]:
     )
     text = spot.slide.notes
     notes = Column(Grow(notes_text(spot.at, text or "No notes", "ink" if text else "faint")), pad=6)
-    body = Column(Grow(_Screen(spot, onward or leave)), spot.route.has_notes and Sized(notes, h=66), bar)
+    body = Column(
+        Grow(_Screen(spot, onward or leave)), spot.route.has_notes and Sized(notes, h=66), bar
+    )
     keys: dict[str, Effect | None] = {"Escape": leave, "Delete": None}
     keys |= {"Home": spot.turning(shown[0]), "End": spot.turning(shown[-1])}
     keys |= dict.fromkeys(("ArrowRight", "ArrowDown", "PageDown", " ", "Enter"), onward or leave)

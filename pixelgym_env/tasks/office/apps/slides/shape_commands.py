@@ -120,7 +120,9 @@ class Place(OnShapes):
     def changed(self, chosen: Sequence[Shape]) -> Iterable[Shape]:
         least, (_, _, w, h) = max(map(geometry.least_size, chosen)), self.rect
         if not (least <= w <= 2 * WIDTH and least <= h <= 2 * HEIGHT):
-            raise Refused(f"Use a width of {least} to {2 * WIDTH}, and a height up to {2 * HEIGHT}.")
+            raise Refused(
+                f"Use a width of {least} to {2 * WIDTH}, and a height up to {2 * HEIGHT}."
+            )
         if not geometry.is_on_slide(self.rect):
             raise Refused(f"Keep the object on the slide, which is {WIDTH} by {HEIGHT} points.")
         return (each.at(self.rect) for each in chosen)

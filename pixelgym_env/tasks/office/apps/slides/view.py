@@ -47,7 +47,9 @@ def view(store: Store, route: Route, context: Context) -> Page:
         do.format_menu,
         do.arrange_menu,
     ]
-    menus = dict(zip(_TITLES[context.layout], listed[: 3 if mode == "present" else None], strict=False))
+    menus = dict(
+        zip(_TITLES[context.layout], listed[: 3 if mode == "present" else None], strict=False)
+    )
     keys: dict[str, Effect | None] = {"Ctrl+H": do.replace().effect}
     body, keys = presentation(spot) if mode == "present" else (_editor(spot), keys)
     focus = STRIP if mode == "sorter" else CANVAS
@@ -71,7 +73,10 @@ def _side(parts: Sequence[Widget], width: int, edge: str) -> Widget:
 
 def _editor(spot: Spot) -> Widget:
     context, route = spot.context, spot.route
-    bar, status = Sized(Memo(toolbar, spot), h=_TOOLBAR), Sized(Memo(status_bar, spot), h=_STATUS_BAR)
+    bar, status = (
+        Sized(Memo(toolbar, spot), h=_TOOLBAR),
+        Sized(Memo(status_bar, spot), h=_STATUS_BAR),
+    )
     if route.mode == "sorter":
         middle: Widget = Column(Grow(Memo(panes.strip, spot, context.width)), fill="panel")
     else:

@@ -106,7 +106,9 @@ def _choosing(
     store: Store, route: Route, purpose: str, start: int, folder: int, keys: tuple[int, ...] = ()
 ) -> list[Step]:
     if isinstance(state := route.dialog, Choosing) and state.purpose == purpose:
-        return way_to(store, state.chooser, lambda to: dialogs.with_chooser(route, to), folder, keys)
+        return way_to(
+            store, state.chooser, lambda to: dialogs.with_chooser(route, to), folder, keys
+        )
     return [Use(asking(route, purpose, start))]
 
 

@@ -42,7 +42,9 @@ def move_into_frames(case: Case) -> Job:
     frames = [figure("rounded", (x, 290, w, 150), SOFT) for x, w in designs.columns(4, 20)]
     frames = [each._replace(outline=RULE) for each in frames]
     captions = [label((f.x, 445, f.w, 45), name) for f, name in zip(frames, names, strict=True)]
-    drawn = [m.at(x, 5 * dice.between(27, 38), _MARKER) for m, x in zip(markers, lefts, strict=True)]
+    drawn = [
+        m.at(x, 5 * dice.between(27, 38), _MARKER) for m, x in zip(markers, lefts, strict=True)
+    ]
     [title] = s.titles(1, "Stand plan, {} fair", "Rollout after {}", "Teams from {}")
     [slide] = s.plant(titled(title, *frames, *captions, *dice.sample(drawn)))
     expected, goals, moves = s.expected(), list[Goal](), []
@@ -130,7 +132,10 @@ def restack_cards(case: Case) -> Job:
         order.insert(to, color := order.pop(start))
         if case.difficulty == 1:
             place = "in front of" if to else "behind"
-            change, moves = f"put the {color} card {place} all the other cards", [(color, 5 * bool(to))]
+            change, moves = (
+                f"put the {color} card {place} all the other cards",
+                [(color, 5 * bool(to))],
+            )
         else:
             change = f"put the {color} card directly behind the {order[to + 1]} one"
             step = 1 if to > start else -1
@@ -157,7 +162,10 @@ def colour_by_key(case: Case) -> Job:
     for n, (team, color) in enumerate(zip(teams, colors, strict=True)):
         key.append(figure("rectangle", (715, 150 + 55 * n, 35, 35), color))
         key.append(label((755, 145 + 55 * n, 170, 45), team)._replace(align="left"))
-    jobs, owners = dice.sample((*dice.choice(wording.STEPS), "Budget", "Train")), dice.sample(range(6))
+    jobs, owners = (
+        dice.sample((*dice.choice(wording.STEPS), "Budget", "Train")),
+        dice.sample(range(6)),
+    )
     blank = dice.sample(range(6), count + (case.difficulty == 1))
     boxes = [
         figure(

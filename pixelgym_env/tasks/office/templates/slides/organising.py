@@ -84,15 +84,19 @@ def add_slide(case: Case) -> Job:
 
 @template("description", "many")
 def set_aside_marked(case: Case) -> Job:
-    """Hide the slides that carry a certain sticker, and at the higher levels move them to the end."""
+    """Hide the slides that carry a certain sticker, and perhaps move them to the end."""
     dice, count, moves = case.dice, case.level(2, 2, 3), case.difficulty > 1
     kinds = [each for each in seeding.KINDS if each != "section"]
     s = Studio(case, case.level(8, 9, 12), kinds)
     sticker, *others = tokens(dice, *case.level((3, 1), (2, 2), (3, 2)))
     marked = sorted(dice.sample(range(len(s.fillers) - 1), count))
     decoys = dice.sample([n for n in range(len(s.fillers)) if n not in marked], case.level(1, 3, 6))
-    shown = dict.fromkeys(marked, sticker) | {n: others[i % len(others)] for i, n in enumerate(decoys)}
-    s.arrange([x.adding(shown[n].at(850, 25, 80)) if n in shown else x for n, x in enumerate(s.fillers)])
+    shown = dict.fromkeys(marked, sticker) | {
+        n: others[i % len(others)] for i, n in enumerate(decoys)
+    }
+    s.arrange(
+        [x.adding(shown[n].at(850, 25, 80)) if n in shown else x for n, x in enumerate(s.fillers)]
+    )
     slides, file = s.deck.slides, s.file.id
     targets = [slides[n + 1] for n in marked]
     expected = s.expected()

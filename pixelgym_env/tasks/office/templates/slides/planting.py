@@ -84,7 +84,7 @@ class Studio:
     """
 
     def __init__(self, case: Case, count: int = 0, kinds: Sequence[str] = seeding.KINDS) -> None:
-        """`count` is the number of ordinary slides after the cover, and `kinds` what they may be."""
+        """`count` is how many ordinary slides follow the cover, and `kinds` what they may be."""
         self.case, self.dice, self.store = case, case.dice, case.store
         dice, files = case.dice, case.store[File]
         folders = [each.id for each in files if each.is_folder and each.parent == HOME]
@@ -177,7 +177,11 @@ class Studio:
         job = Job(asked, store, goals, near_miss=miss, other_way=other_way, routes=routes)
         if isinstance(wanted, Expected):
             return replace(job, expect=[Changed(File, self.file.id, content=wanted.such())])
-        return replace(job, expect=wanted) if isinstance(wanted, Sequence) else replace(job, answer=wanted)
+        return (
+            replace(job, expect=wanted)
+            if isinstance(wanted, Sequence)
+            else replace(job, answer=wanted)
+        )
 
     def scorecard(self, title: str, figures: dict[str, int]) -> Slide:
         """A slide of large figures. `figure_of` finds each one's shape."""

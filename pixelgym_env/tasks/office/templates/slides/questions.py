@@ -29,7 +29,10 @@ def add_up_markers(case: Case) -> Job:
     titles = s.titles(3, "Seats by table, {}", "Footfall map of {}", "Stock by bay, {}")
     made, numbers = [], []
     for title in titles[: case.level(1, 2, 3)]:
-        cells, count = dice.sample(range(18), case.level(8, 12, 15)), dice.between(2, case.level(3, 4, 4))
+        cells, count = (
+            dice.sample(range(18), case.level(8, 12, 15)),
+            dice.between(2, case.level(3, 4, 4)),
+        )
         values = dice.sample(range(11, 99), len(cells))
         markers = [wanted] * count + [dice.choice(others) for _ in cells[count:]]
         shapes = [
@@ -65,7 +68,10 @@ def read_matrix(case: Case) -> Job:
     for part in range(4):
         cells = dice.sample(range(4), dice.between(*case.level((2, 2), (2, 4), (3, 4))))
         for n, cell in enumerate(cells):
-            x, y = 175 + 370 * (part % 2) + 175 * (cell % 2), 305 - 165 * (part // 2) + 72 * (cell // 2)
+            x, y = (
+                175 + 370 * (part % 2) + 175 * (cell % 2),
+                305 - 165 * (part // 2) + 72 * (cell // 2),
+            )
             name, color = next(names), colors[n // 2]
             boxes.append(figure("rounded", (x, y, 165, 60), COLORS[color], name))
             if part == quarter and (case.difficulty < 3 or color == colors[0]):
@@ -98,15 +104,19 @@ def date_in_notes(case: Case) -> Job:
         notes = [f'The date of the {event} is in the notes of "{source.title}".', notes[0]]
     notes.append(f"Last year's {event} was on {written(days[3] - timedelta(400))}.")
     del s.fillers[:3]
-    planted = [x._replace(notes=n) for x, n in zip((asked_about, source, decoy), notes, strict=True)]
+    planted = [
+        x._replace(notes=n) for x, n in zip((asked_about, source, decoy), notes, strict=True)
+    ]
     slides = s.plant(*planted[case.is_impossible :])
     place = f'the slide "{asked_about.title}" in {s.where}'
     asked = case.say(
         f"Going by the speaker notes of {place}, when is the {event}?",
         f"When is the {event}? Start from the notes under {place}.",
-        f"I left the day of the {event} in my notes for {place}, or said there where it is. Find it.",
+        f"Find the day of the {event}, beginning with my speaker notes for {place}.",
     )
     goals: list[Goal] = [See("slides", s.at(slides[0]).notes, fact)]
     if case.difficulty == 3:
-        goals = [See("slides", s.at(x).notes, t) for x, t in zip(slides, (notes[0], fact), strict=False)]
+        goals = [
+            See("slides", s.at(x).notes, t) for x, t in zip(slides, (notes[0], fact), strict=False)
+        ]
     return s.job(asked, s.survey() if case.is_impossible else goals, Day(days[0]))

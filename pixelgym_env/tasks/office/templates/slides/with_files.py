@@ -51,10 +51,17 @@ def frame_photo(case: Case) -> Job:
     fitting: list[Goal] = [Place(at, new, moved), Place(at, new, frame)]
     is_photo = Such(photo.name, lambda it, _: isinstance(it, Picture) and it.name == photo.name)
     fields = dict(zip("xywh", map(near, frame), strict=True))
-    expected = s.expected().adding(slide.id, Shape(0, "picture", *frame), picture=is_photo, **fields)
-    looks = [shown("properties", photo, p.name) for p in case.level([first], [second], [first, second])]
+    expected = s.expected().adding(
+        slide.id, Shape(0, "picture", *frame), picture=is_photo, **fields
+    )
+    looks = [
+        shown("properties", photo, p.name) for p in case.level([first], [second], [first, second])
+    ]
     goals = [*looks, s.see(slide), InsertPicture(at, photo.id), *fitting]
-    miss, typed = [InsertPicture(at, other.id), fitting[1]], [InsertPicture(at, photo.id), fitting[1]]
+    miss, typed = (
+        [InsertPicture(at, other.id), fitting[1]],
+        [InsertPicture(at, photo.id), fitting[1]],
+    )
     return s.job(f"{asked} Leave the frame there. {WITHIN}", goals, expected, miss, typed)
 
 
@@ -71,7 +78,10 @@ def name_the_version(case: Case) -> Job:
         markers[(column + dice.between(1, 3)) % 4 if versions else column] = wanted
         shapes = []
         for (x, w), name, marker in zip(designs.columns(4, 20), names, markers, strict=True):
-            shapes += [marker.at(x + w // 2 - 55, 200, 110), designs.label((x, 330, w, 50), name, 24)]
+            shapes += [
+                marker.at(x + w // 2 - 55, 200, 110),
+                designs.label((x, 330, w, 50), name, 24),
+            ]
         body = [*s.fillers[:place], designs.titled("Site status", *shapes), *s.fillers[place:]]
         deck = Deck(seeding.numbered([s.cover, *body]), s.theme)
         key = s.store[File].new_id() if versions else s.file.id

@@ -65,20 +65,25 @@ def answer_from_chart(case: Case) -> Job:
     """Reply to a mail that asks about a bar chart, whose values are only drawn."""
     s, dice, count = Studio(case), case.dice, case.level(4, 5, 6)
     names, steps = cities(dice, count), range(70, 300, case.level(55, 35, 25))
-    topics = dice.sample(("Orders", "Visitors", "Repairs", "Sign-ups", "Returns"), case.level(1, 2, 3))
+    topics = dice.sample(
+        ("Orders", "Visitors", "Repairs", "Sign-ups", "Returns"), case.level(1, 2, 3)
+    )
     heights = [dict(zip(names, dice.sample(steps, count), strict=True)) for _ in topics]
     charts = (
         designs.titled(f"{topic} by city", *designs.bars(s.theme, [*drawn.items()]))
         for topic, drawn in zip(topics, heights, strict=True)
     )
-    slide, rank = s.plant(*charts)[0], dice.choice([*_RANKS][slice(*case.level((0, 2), (0, 4), (2, 5)))])
+    slide, rank = (
+        s.plant(*charts)[0],
+        dice.choice([*_RANKS][slice(*case.level((0, 2), (0, 4), (2, 5)))]),
+    )
     ordered, scene = sorted(names, key=heights[0].__getitem__), s.mailbox()
     city, asker = ordered[_RANKS[rank]], scene.person()
     question = f'Which city has the {rank} bar on the slide "{slide.title}"?'
     says = f"I cannot open {s.file.name} on my phone.\n{question}"
     message = scene.mail(asker, scene.somewhere(), says=says, subject=f"Question on {s.file.stem}")
     asked = case.say(
-        f"{asker.name} mailed me a question about {s.where}. Reply with the one city that answers it.",
+        f"{asker.name} mailed me a question about {s.where}. Reply with the one right city.",
         f"Answer the mail from {asker.name} about a chart in {s.where}. Name only the right city.",
         f"Look up in {s.where} what {asker.name} asked by mail, and reply with just that city.",
     )
@@ -117,15 +122,17 @@ def trim_attached_deck(case: Case) -> Job:
         goals.append(see(scene.mail(sender, message.folder, ages[0], says, message), says))
     folder, key = path_text(s.store[File], s.file.parent), s.store[File].new_id()
     asked = case.say(
-        f"Save the deck that {sender.name} mailed me in {folder}, and delete from that copy the "
+        f"Save the deck that {sender.name} mailed me in {folder}. Delete from that copy the "
         f"slides that {sender.first} wants out.",
-        f"{sender.name} has sent a deck that needs cutting. Put it in the folder {folder} under its "
+        f"{sender.name} has sent a deck that needs cutting. Put it in {folder} under its "
         "own name, and cut it there as the mail asks.",
         f"I need the deck from {sender.name}'s mail in {folder}, without the slides that are to go.",
     )
     asked += " Read the whole conversation first." * (case.difficulty == 3)
     goals.append(SaveAttachment(message.id, attached, s.file.parent))
-    steps = [g for x in cut for g in (See("slides", At(key, x.id), x.title), DeleteSlides(key, (x.id,)))]
+    steps = [
+        g for x in cut for g in (See("slides", At(key, x.id), x.title), DeleteSlides(key, (x.id,)))
+    ]
     content = Expected(deck).slides([each for each in deck.slides if each not in cut]).such()
     expect = [Added(File, parent=s.file.parent, name=attached.name, content=content)]
     miss, at_once = ([goals[-1], DeleteSlides(key, ids(x))] for x in ([*cut, kept], cut))

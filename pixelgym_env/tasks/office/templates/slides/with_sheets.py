@@ -25,7 +25,9 @@ _SHEET = "Figures"
 class _Workbook:
     """A workbook beside the deck, with a row for each city and a column for each measure."""
 
-    def __init__(self, s: Studio, figures: dict[str, dict[str, int]], measures: Sequence[str]) -> None:
+    def __init__(
+        self, s: Studio, figures: dict[str, dict[str, int]], measures: Sequence[str]
+    ) -> None:
         self.rows, self.columns = s.dice.sample([*figures]), s.dice.sample(measures)
         self.texts = [["City", *self.columns]]
         self.texts += [[c, *(str(figures[c].get(m, "")) for m in self.columns)] for c in self.rows]
@@ -46,7 +48,10 @@ class _Workbook:
 def draw_bars(case: Case) -> Job:
     """Resize bars of a drawn chart to the values in a workbook."""
     s, dice, count = Studio(case), case.dice, case.level(1, 2, 3)
-    names, measures = cities(dice, case.level(6, 10, 14)), dice.sample(wording.MEASURES, case.level(1, 3, 4))
+    names, measures = (
+        cities(dice, case.level(6, 10, 14)),
+        dice.sample(wording.MEASURES, case.level(1, 3, 4)),
+    )
     figures = {city: {each: dice.between(70, 295) for each in measures} for city in names}
     values, stale = {c: figures[c][measures[0]] for c in names[:5]}, dice.sample(names[:5], count)
     bars = designs.bars(s.theme, [(c, 30 if c in stale else h) for c, h in values.items()])
@@ -111,7 +116,9 @@ def log_figures(case: Case) -> Job:
         f"The deck {s.where} has {what} for {book.where}. Please complete that table.",
         f"Copy {what} from {s.where} into the empty cells of the table in {book.where}.",
     )
-    looks = [See("sheets", cell._replace(column=0), c) for cell, (c, _) in zip(cells, gaps, strict=True)]
+    looks = [
+        See("sheets", cell._replace(column=0), c) for cell, (c, _) in zip(cells, gaps, strict=True)
+    ]
     looks += map(s.see, slides, values)
     entries = list(map(Enter, cells, values))
     wants = {(cell.row, cell.column): value for cell, value in zip(cells, values, strict=True)}

@@ -47,6 +47,12 @@ def test_the_pointer_selects_words_sentences_paragraphs_and_spans():
     assert page.click(page.point(0, 3)).selected == "One"
 
 
+def test_a_drag_from_inside_the_selection_moves_it():
+    page = Author("one two three ")
+    page.drag(page.point(0, 0), page.point(0, 4)).drag(page.point(0, 2), page.point(0, 8))
+    assert (page.document.text, page.route.caret) == ("two one three ", (0, 8))
+
+
 def test_keys_move_select_format_and_undo_a_run_at_once():
     page = Author("red green")
     assert page.press("Ctrl+Shift+ArrowLeft").selected == "green"
@@ -64,7 +70,7 @@ def test_a_list_goes_on_until_an_item_is_left_empty():
 
 
 def test_tab_fills_a_table_and_adds_a_row():
-    page = Author().click("Table", "menubutton").click("Table…").type("2\t1\na\tb\tc\td")
+    page = Author().click("Table", "menubutton").click("Insert table…").type("2\t1\na\tb\tc\td")
     assert page.press("ArrowUp").document.text == "a | b\nc | d\n"
     assert page.right_click(page.point(1, 0)).click("Delete column").document.text == "a\nc\n"
 

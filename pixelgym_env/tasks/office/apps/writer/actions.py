@@ -294,7 +294,7 @@ class Actions:
         spot, today = self.spot, formats(self.spot.store).date(self.spot.store.now)
         table = None if spot.paragraph.columns else Go(self.route.showing("table"))
         return [
-            Item("Table…", table, "table"),
+            Item("Insert table…", table, "table"),
             Item("Today's date", spot.doing(c.Type(self.key, self.span, today)), "calendar"),
             self.new_comment(),
         ]
@@ -309,10 +309,10 @@ class Actions:
 
     def table_inserts(self) -> list[Item]:
         return [
-            self._changing("Insert row above", "above", "between-horizontal-start"),
-            self._changing("Insert row below", "below", "between-horizontal-end"),
-            self._changing("Insert column left", "left", "between-vertical-start"),
-            self._changing("Insert column right", "right", "between-vertical-end"),
+            self._changing("Insert row above", "above", "arrow-up-from-line"),
+            self._changing("Insert row below", "below", "arrow-down-from-line"),
+            self._changing("Insert column left", "left", "arrow-left-from-line"),
+            self._changing("Insert column right", "right", "arrow-right-from-line"),
         ]
 
     def table_deletes(self) -> list[Item]:

@@ -109,6 +109,24 @@ class Paste(OnSpan):
 
 
 @dataclass(frozen=True)
+class MoveText(OnSpan):
+    """Drop the span at a place outside it."""
+
+    to: Place
+
+    def edited(self, document: Document, store: Store) -> tuple[Document, Place]:
+        fragment, target = editing.copied(document, self.span), Span(self.to, self.to)
+        if self.to < self.span.start:
+            return editing.pasted(editing.deleted(document, self.span)[0], target, fragment)
+        both, (index, offset) = editing.pasted(document, target, fragment)
+        moved = editing.deleted(both, self.span)[0]
+        # What follows the caret is the same before and after the span is deleted.
+        at = max(index + len(moved.paragraphs) - len(both.paragraphs), 0)
+        offset += len(moved.paragraphs[at].text) - len(both.paragraphs[index].text)
+        return moved, Place(at, max(offset, 0))
+
+
+@dataclass(frozen=True)
 class SetFormat(OnSpan):
     """Set one field of the characters' `Format`, or with no field, make them plain."""
 

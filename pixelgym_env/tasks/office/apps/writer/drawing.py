@@ -31,7 +31,7 @@ from pixelgym_env.ui.kit.scene import Words
 from pixelgym_env.ui.kit.sketch import Sketch
 from pixelgym_env.ui.page import Rect
 
-_INKS = {QUOTE: "muted"} | dict.fromkeys(HEADINGS[:2], "accent")
+_INKS = {QUOTE: "muted"} | dict.fromkeys(HEADINGS[:2], "blue")
 _MARKERS = {name: (hsl(hue + 8, 100, 76), hsl(hue + 8, 70, 28)) for name, hue in HUES.items()}
 """Each highlight's colour on a light page and on a dark one."""
 

@@ -1,7 +1,7 @@
 """The pattern with which a template says what a document must have become.
 
-Any difference loses, but for runs of spaces and their formats, and for empty paragraphs at the end
-or beside a table.
+Any difference loses, but for runs of spaces and their formats, for empty paragraphs at the end or
+beside a table, and for making bold what is drawn bold anyway.
 """
 
 import re
@@ -11,6 +11,8 @@ from itertools import zip_longest
 from typing import Any
 
 from pixelgym_env.tasks.office.apps.writer.document import (
+    HEADINGS,
+    TITLE,
     Comment,
     Document,
     Format,
@@ -134,12 +136,15 @@ def _is_on(anchor: Span | None, span: Span) -> bool:
 
 def _normal(document: Document) -> list[Paragraph]:
     """Runs are counted in characters other than spaces, and say nothing of comments."""
-    old, kept = document.paragraphs, []
+    old, kept, cells = document.paragraphs, [], 0
     for at, each in enumerate(old):
+        cells = cells + 1 if each.columns else 0
+        can_be_bold = each.style not in (TITLE, *HEADINGS) and not 0 < cells <= each.columns
         text = " ".join(each.text.split())
         if each.runs:
             pairs = zip(each.text, each.formats(), strict=True)
-            formats = [f._replace(comments=()) for letter, f in pairs if not letter.isspace()]
+            shown = [f for letter, f in pairs if not letter.isspace()]
+            formats = [f._replace(comments=(), bold=f.bold and can_be_bold) for f in shown]
             each = each.holding(re.sub(r"\s", "", text), formats)
         is_beside = any(other.columns for other in old[max(at - 1, 0) : at + 2])
         if text or each.columns or not is_beside:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pixelgym_env.actions import Point
 from pixelgym_env.tasks.office.apps.writer import keys
+from pixelgym_env.tasks.office.apps.writer.commands import MoveText
 from pixelgym_env.tasks.office.apps.writer.document import (
     Place,
 )
@@ -87,8 +88,14 @@ class Paper:
                 return selecting(*spot.sentence_at(at))
             return selecting(route.anchor if click.shift or route.extends else at, at)
 
+        def dragged(start: Point, end: Point) -> Effect:
+            (first, last), held, to = spot.span, place(start), place(end)
+            if first < held < last and not first <= to <= last:
+                return spot.doing(MoveText(spot.file.id, spot.span, to))
+            return selecting(held, to)
+
         control = Control(view, "region", "Page", None, PAGE, True, False, clicked, menu=self.menu)
-        control.on_drag = lambda start, end: selecting(place(start), place(end))
+        control.on_drag = dragged
         control.on_key = lambda key: keys.pressed(spot, pages, view.h, key)
         control.typist = Typing(spot, pages, origin)
         return control

@@ -207,7 +207,6 @@ def icon_row(do: Actions) -> Widget:
         SEPARATOR,
         *map(_tool, (do.new_comment(), table, do.steps()[2])),
         end=[*map(_tool, do.panes())],
-        fill="bar",
     )
 
 
@@ -226,4 +225,4 @@ def side_panel(do: Actions) -> Widget:
         Group("Review", (_icons([do.new_comment(), *do.reviews(), *do.panes()]),)),
     ]
     panel = Scroll("tools", _Panel(groups), takes_focus=False)
-    return Sized(Column(Grow(panel), fill="bar", edge="right"), 176)
+    return Sized(Column(Grow(panel), fill="panel", edge="right"), 176)

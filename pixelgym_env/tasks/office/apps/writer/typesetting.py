@@ -157,6 +157,7 @@ class Pages:
             above, below = _SPACE[paragraph.style]
             if paragraph.columns:
                 above, below = CELL_PADDING[1], CELL_PADDING[1] + 1
+                above += 6 * (not at or not paragraphs[at - 1].columns)
                 below += 10 * (not paragraphs[at + paragraph.columns].columns)
             y += above + 5 * (was_list and paragraph.style not in LISTS)
             row, was_list = self._row(at, y), paragraph.style in LISTS

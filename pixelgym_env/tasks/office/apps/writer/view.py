@@ -83,7 +83,7 @@ def _with_icon_row(do: Actions) -> Widget:
         pane = Comments(do) if shows else Column(Grow(Outline(do)), pad=(2, 6))
         head = Row(tabs, pad=(6, 0), edge="bottom")
         side = Sized(Column(head, Grow(pane), fill="surface", edge="left"), _COMMENTS_WIDTH)
-    middle = Row(Grow(Paper(do.spot, do.context_menu, "panel")), side, stretch=True)
+    middle = Row(Grow(Paper(do.spot, do.context_menu, "bar")), side, stretch=True)
     return Column(
         toolbars.icon_row(do), _find_bar(do, "bottom"), Grow(middle), status_bar(do, "surface")
     )

@@ -105,7 +105,8 @@ def _selecting(do: Actions, span: Span) -> list[Step]:
         steps.append(Aim(middle, count=2))
     if route.anchor == start:
         return [*steps, Aim(end, shift=True), Use(Go(route._replace(extends=True)))]
-    steps.append(Aim(start, to=end))
+    # A drag from inside the selection would move the selected text.
+    steps += [Aim(start, to=end)] * (not spot.span.start < start < spot.span.end)
     search = Search(do.document.text_in(span))
     is_short = len(search.text) <= _LONGEST_SEARCH and search.text.isascii()
     if is_short and search.matches(do.document) == [span]:

@@ -13,7 +13,7 @@ from pixelgym_env.tasks.office.apps.sheets.book import Book, Style
 from pixelgym_env.tasks.office.apps.sheets.ledgers import table_sheet
 from pixelgym_env.tasks.office.apps.sheets.places import Cell, Tab
 from pixelgym_env.tasks.office.apps.writer.commands import Type
-from pixelgym_env.tasks.office.apps.writer.document import Grid, Remark, Span
+from pixelgym_env.tasks.office.apps.writer.document import QUOTE, Grid, Remark, Span
 from pixelgym_env.tasks.office.apps.writer.expected import Expected
 from pixelgym_env.tasks.office.apps.writer.reading import document_of
 from pixelgym_env.tasks.office.drive import DOCUMENTS, DOWNLOADS, File, path_text
@@ -52,6 +52,10 @@ class Desk:
         self.where = f'"{self.title}.docx"' + f" (in {self.path})" * (case.difficulty == 3)
         """The document, as an instruction names it."""
         self.page = Manuscript(self.title, "serif" * dice.chance(0.3))
+        self.page.paragraph(*filled(dice, prose.BYLINES, 1), QUOTE)
+        if dice.chance(0.6):
+            self.page.heading(dice.choice(("In brief", "At a glance", "Main points")), 2)
+            self.page.items(filled(dice, prose.SUMMARY, dice.between(2, 4)))
         self.sections: list[Section] = []
         self._headings = dice.sample([*prose.SECTIONS])
 

@@ -172,3 +172,17 @@ It can stay as it is for now.
 Let us settle this on {day}.
 {department} is happy either way.
 Good point, thank you."""
+BYLINES = """\
+Prepared by {first} {last} for {department}, and circulated for comment.
+A working paper from the {city} office. Please do not forward it outside the firm.
+This version follows the discussion in the {space} in {month}.
+Corrections are welcome, and should go to {first} {last}."""
+SUMMARY = """\
+The {topic} remains on course
+{department} has agreed the approach in principle
+Spending is within {percent}% of the estimate
+The {city} site goes first
+One decision is still needed from the board
+The {system} is not affected
+Feedback so far has been encouraging"""
+"""Items for the list with which a document may open."""

@@ -64,7 +64,7 @@ class Details:
         return lazily(self.tracker.edit, self.card.id, what, index)
 
     def _form(self, label: str, text: str, make: Callable[[str], Command], lines: int) -> Widget:
-        """One line is saved by Enter, and several by Ctrl+Enter."""
+        """One line is saved by Enter or a click elsewhere, and several by Ctrl+Enter."""
         tracker = self.tracker
         save = Given(lambda inputs: tracker.do(make(inputs.text(EDITED))))
         cancel = Go(tracker.route.edit(None))
@@ -74,10 +74,8 @@ class Details:
             field.select = len(text), len(text)
             buttons = Row(Button("Save", save, "primary"), Button("Cancel", cancel), gap=6)
             return Column(field, buttons, gap=6, pad=4)
-        field.on_enter = save
-        return Row(
-            Grow(field), Tool("Save", save, "check"), Tool("Cancel", cancel, "x"), pad=(4, 2)
-        )
+        field.on_enter = field.on_blur = save
+        return Column(field, pad=(4, 1))
 
     def _title(self) -> list[Widget]:
         card = self.card
@@ -219,9 +217,7 @@ class Details:
         ]
         for at, comment in reversed([*enumerate(card.comments)]):
             author, text = tracker.name_of(comment.author), card.said(comment)
-            when = tracker.formats.moment(
-                tracker.store.now - timedelta(minutes=comment.minutes_ago)
-            )
+            when = tracker.formats.moment(comment.when(tracker.store.now))
             tools = [
                 small_tool("Edit comment", self._edit("comment", at), "pencil"),
                 small_tool(

@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from pixelgym_env.tasks.office.apps.board import commands, menus
 from pixelgym_env.tasks.office.apps.board.actions import Dragged, Tracker, lazily
+from pixelgym_env.tasks.office.apps.board.detail_commands import Attach
 from pixelgym_env.tasks.office.apps.board.faces import Face, buttons_of, draw_face, face_height
 from pixelgym_env.tasks.office.apps.board.project_commands import MoveColumn
 from pixelgym_env.tasks.office.apps.board.records import Card, Lane, lanes_of, stacks
 from pixelgym_env.tasks.office.apps.board.route import CARDS, RAIL, SIDEBAR, Editing
+from pixelgym_env.tasks.office.drive import Carried
 from pixelgym_env.ui.kit.buttons import Button, Tool
 from pixelgym_env.ui.kit.controls import Clicked, Control
 from pixelgym_env.ui.kit.effects import (
@@ -35,7 +37,8 @@ from pixelgym_env.ui.page import Rect
 NEW_CARD = "new card"
 """The id of the field at the foot of a column."""
 _GAP, _HEAD, _ADD = 6, 32, 30
-_NARROWEST, _WIDEST = 198, 310
+_NARROWEST, _WIDEST = (198, 196, 190), 310
+"""A column's least width in each layout, and its greatest."""
 _ARROWS = {"ArrowUp": (0, -1), "ArrowDown": (0, 1), "ArrowLeft": (-1, 0), "ArrowRight": (1, 0)}
 _NO_CARDS = Keys()
 
@@ -60,7 +63,7 @@ class Lanes:
     def arrange(self, sketch: Sketch, rect: Rect) -> None:
         tracker = self.tracker
         lanes, gap = lanes_of(tracker.store, tracker.place.project), (6, 0, 0)[tracker.layout]
-        step = max(min((rect.w - gap - _ADD) // len(lanes), _WIDEST), _NARROWEST)
+        step = max(min((rect.w - gap - _ADD) // len(lanes), _WIDEST), _NARROWEST[tracker.layout])
         heads: dict[Hashable, Rect] = {
             (Lane, lane.id): Rect(gap + at * step, gap, step - gap, _HEAD)
             for at, lane in enumerate(lanes)
@@ -188,7 +191,7 @@ class Lanes:
         menu = partial(self._menu, key)
         control = Control(rect, "row", name, None, "", False, False, partial(self._clicked, key))
         control.menu, control.carries, control.widget = menu, partial(self._load, key), key
-        control.tints = True
+        control.accepts, control.tip, control.tints = partial(self._attach, key), card.name, True
         sketch.add(control)
         more, priority, assignee = buttons_of(tracker.layout, rect)
         for place, what, tip in (
@@ -206,6 +209,11 @@ class Lanes:
 
     def _load(self, key: int) -> Dragged:
         return Dragged(self.tracker.keys_with(key))
+
+    def _attach(self, key: int, load: object) -> Effect | None:
+        """Files that are dragged from Files become attachments."""
+        said = f"Attached to {self.tracker.cards[key].code}"
+        return Do(Attach(key, load.keys), say=said) if isinstance(load, Carried) else None
 
     def _clicked(self, key: int, click: Clicked) -> Effect | None:
         tracker, route = self.tracker, self.tracker.route

@@ -1,7 +1,7 @@
 """Board's records: projects, their columns, cards and labels."""
 
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, datetime, timedelta
 from fractions import Fraction
 from typing import Annotated, NamedTuple
 
@@ -77,6 +77,11 @@ class Comment(NamedTuple):
     text: str | int
     """A number is a seed, from which the text is written when it is first shown."""
     minutes_ago: int = 0
+    """Only office hours count, which are the eight from 9:00."""
+
+    def when(self, now: datetime) -> datetime:
+        days, minutes = divmod((now.hour - 9) * 60 + now.minute - self.minutes_ago, 480)
+        return now.replace(hour=9, minute=0) + timedelta(days, minutes=minutes)
 
 
 class Link(NamedTuple):

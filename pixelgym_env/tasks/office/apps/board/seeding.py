@@ -28,13 +28,15 @@ TONES = tuple(HUES)
 USUAL_PRIORITIES = ("Urgent", "High", "High", "Medium", "Medium", "Medium", "Low", "Low")
 LONGEST_TITLE = 44
 _PROJECTS, _COLUMNS = 4, 5
+_RUDE = ("CUM", "FUC", "NIG", "SEX", "TIT")
+"""Some code names start with these letters, which no firm would choose as a key."""
 
 
 def seed_projects(store: Store, dice: Dice) -> Iterator[Project]:
     """A column's id says which of its trade's five columns it is."""
     prefixes, tones = list[str](), dice.sample(TONES, _PROJECTS)
     for at, trade in enumerate(dice.sample([*TRADES], _PROJECTS)):
-        while (word := content.project(dice))[:3].upper() in prefixes:
+        while (word := content.project(dice))[:3].upper() in (*prefixes, *_RUDE):
             pass
         prefixes.append(word[:3].upper())
         left_out = dice.choice((0, 3, None))
@@ -71,7 +73,7 @@ def _checklists(trade: str) -> list[tuple[Check, ...]]:
 
 
 def _thread(team: tuple[int, ...], dice: Dice) -> tuple[Comment, ...]:
-    ages = sorted((dice.between(90, 12_000) for _ in range(dice.between(1, 3))), reverse=True)
+    ages = sorted((dice.between(30, 6000) for _ in range(dice.between(1, 3))), reverse=True)
     return tuple(Comment(dice.choice(team), text_seed(dice), age) for age in ages)
 
 

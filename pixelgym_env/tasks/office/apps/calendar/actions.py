@@ -147,7 +147,7 @@ class Planner:
         return [
             Item(
                 verb,
-                self.scoped(event, Respond(event.id, to), f"Reply sent: {to}"),
+                self.scoped(event, Respond(event.id, to), f"Your reply: {to}"),
                 REPLY_ICONS[to][0],
                 checked=to == now,
             )

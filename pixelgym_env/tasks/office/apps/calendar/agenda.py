@@ -81,6 +81,7 @@ def event_list(can: Planner, selected: Event | None) -> Widget:
         lambda key: control_name(can.style, events[key]),
         kind=Event,
         content=f"{route.view} {route.query or route.day}",
+        on_pick=lambda key: Go(route.selecting(key)),
         on_open=lambda key: can.edit(events[key]),
         menu=partial(can.context_menu, selected) if selected else (),
         checkboxes=False,

@@ -55,7 +55,7 @@ def _naming(can: Planner, key: int) -> Dialog:
 
     name = Field("name", "Name", old.name if old else "", autofocus=True)
     tones = Select("tone", "Colour", [each.capitalize() for each in HUES], tone.capitalize())
-    body = Column(labelled("Name", name, 60), labelled("Colour", tones, 60), gap=8)
+    body = Column(labelled("Name", name, 56), labelled("Colour", tones, 56), gap=8)
     title, verb = ("Edit calendar", "Save") if key else ("New calendar", "Create")
     return _asking(can, title, body, Button(verb, Given(save), "primary"))
 

@@ -114,7 +114,7 @@ class Editor:
         return Select(name, label, [*values], now, lambda text: self._setting(name, values[text]))
 
     def _field(self, name: str, label: str, width: int = 200, hint: str = "") -> Field:
-        return Field(name, label, self.texts[name], hint, width=width, on_enter=self.save)
+        return Field(name, label, self.texts[name], hint, width=width)
 
     def _committing(self, name: str, label: str, width: int) -> Field:
         field = self._field(name, label, width)
@@ -147,7 +147,7 @@ class Editor:
         row = Row(*controls, gap=6)
         if self.can.layout == CARDS:
             return Row(Icon(_ICONS[label]), Grow(row), gap=10)
-        return labelled(label, row, 60)
+        return labelled(label, row, 66)
 
     def _title(self) -> Widget:
         field = self._field("title", "Title", hint="Add a title")
@@ -265,7 +265,7 @@ class Editor:
         )
         notes = Field("notes", "Notes", self.texts["notes"], "Add notes", lines=5)
         right = Column(self._guests(), notes, self._attachments(), gap=6)
-        width = (400 if self.can.layout == CARDS else 440) + 30 * (self.can.width > 760)
+        width = (400 if self.can.layout == CARDS else 446) + 30 * (self.can.width > 760)
         both = Row(Sized(left, width), Grow(right), gap=16, stretch=True)
         return Column(both, self._free_times(self.event.day), gap=12)
 

@@ -41,6 +41,7 @@ _ERRANDS = (
     *("Dentist", "Gym", "Physiotherapy", "School pickup", "Car service", "Haircut", "Yoga"),
     *("Eye test", "Bank appointment", "Swimming", "Collect parcel", "Language lesson", "Vet"),
 )
+_PASTIMES = ("Market", "Family lunch", "Hike", "Tennis", "Concert", "Museum", "Gardening", "Cinema")
 _ALONE = ("Focus time", "Expenses", "Write report", "Prepare slides", "Timesheets", "Reading")
 _ROUTINES = ("stand-up", "team sync", "pipeline review", "office hours", "leads meeting", "forum")
 _OCCASIONS = ("Volunteer day", "Stocktaking", "Payday", "Fire drill", "Open day", "Expenses due")
@@ -100,12 +101,12 @@ def seed_events(store: Store, dice: Dice) -> Iterator[Event]:
 def _routines(store: Store, dice: Dice, monday: datetime) -> Iterator[Event]:
     names = [f"{content.department(dice)} {each}" for each in dice.sample(_ROUTINES, 3)]
     for at, (name, weekday) in enumerate(zip(names, dice.sample(range(5), 3), strict=True)):
-        start = monday + timedelta(7 * WEEKS[0] + weekday, 60 * dice.choice((540, 570, 840, 960)))
+        start = monday + timedelta(weekday - 35, 60 * dice.choice((540, 570, 840, 960)))
         length, (host, guests) = _AFTER_MIDNIGHT[dice.choice((30, 45, 60))], _party(dice)
         guests = guests if host == ME else (Guest(ME, ACCEPTED), *guests[1:])
         rest = TEAM, host, guests, 0, "Video call", "", 5, False, (), at + 1
         rule, step = (FORTNIGHTLY, timedelta(14)) if at == 2 else (WEEKLY, timedelta(7))
-        for _ in range(77 // step.days):
+        for _ in range(98 // step.days):
             yield Event(0, name, start, start + length, *rest, rule)
             start += step
 
@@ -129,12 +130,12 @@ def _meetings(store: Store, dice: Dice, monday: datetime, key: int) -> Iterator[
     new, after = Event._make, _AFTER_MIDNIGHT
     for offset in range(7 * WEEKS.start, 7 * WEEKS.stop):
         midnight, is_weekend = monday + timedelta(offset), offset % 7 > 4
-        at, free = 480 + 30 * int(random() * 5), rooms[offset % 3 :: 3]
+        at, free = 480 + 120 * is_weekend + 30 * int(random() * 5), rooms[offset % 3 :: 3]
         while at < 1030 and not (is_weekend and random() < 0.6):
             end, kind, key = at + choice(_LENGTHS), random(), key + 1
             calendar, host, guests, room, place, notes = WORK, ME, (), 0, "", ""
             if is_weekend or kind < 0.07:
-                name, calendar = choice(_ERRANDS[1::2] if is_weekend else _ERRANDS), PERSONAL
+                name, calendar = choice(_PASTIMES if is_weekend else _ERRANDS), PERSONAL
             elif kind < 0.17:
                 name = choice(_ALONE)
             elif kind < 0.28:
@@ -154,7 +155,7 @@ def _meetings(store: Store, dice: Dice, monday: datetime, key: int) -> Iterator[
             yield new(
                 (key, name, *times, calendar, host, guests, room, place, notes, reminder, *_PLAIN)
             )
-            at = max(-(-end // 30) * 30 + choice(_GAPS), at + 30)
+            at = max(-(-end // 30) * 30 + choice(_GAPS), at + 30) + 180 * is_weekend
 
 
 _PLAIN = False, (), 0, ""

@@ -97,9 +97,9 @@ def draw_tile(sketch: Sketch, can: Planner, event: Event, rect: Rect, is_selecte
     if not rows and room - width - 6 >= small.width(times):
         sketch.text((x + width + 6, y - step, room - width - 6, step), times, small, soft)
     elif rows:
-        times = times if small.width(times) <= w else time_text(can.style, event.span[0])
-        sketch.text((x, y, w, step), times, small, soft)
-    if rows > 1:
+        fitting = (t for t in (times, time_text(can.style, event.span[0])) if small.width(t) <= w)
+        sketch.text((x, y, w, step), next(fitting, ""), small, soft)
+    if rows > 1 and w > 50:
         sketch.text((x, y + step, w, step), place_of(can, event), small, soft)
     sketch.subject = None
 

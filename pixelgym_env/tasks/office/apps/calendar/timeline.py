@@ -103,8 +103,8 @@ class Timeline:
             if left < right:
                 block = Rect(left, y + 3, right - left + 1, h - 7)
                 sketch.box(block, f"{tone}-soft", tone, 2)
-                if small.width(text) <= block.w - 4:
-                    sketch.text(block, text, small, tone, "center")
+                if label := next((t for t in (text, "Busy") if small.width(t) < block.w - 4), ""):
+                    sketch.text(block, label, small, tone, "center")
                 sketch.add(Control(block, "cell", f"Busy {text}", tip=f"Busy {text}"))
 
     def _clicked(self, lane: Lane, row: Rect, click: Clicked) -> Effect | None:

@@ -52,7 +52,8 @@ def view(store: Store, route: Route, context: Context) -> Page:
     if editor and context.layout == CARDS and not editor.draft.is_quick:
         undoing = menus.history(context.can_undo, context.can_redo)
         saving = [Item("Save", editor.save, "save", "Ctrl+S"), Item("Discard", editor.cancel, "x")]
-        keys: dict[str, Effect | None] = {"Escape": editor.cancel, "Ctrl+Enter": editor.save}
+        keys: dict[str, Effect | None] = dict.fromkeys(("Enter", "Ctrl+Enter"), editor.save)
+        keys["Escape"] = editor.cancel
         page = Page(editor.title, editor.page(), {"File": saving, "Edit": undoing}, keys)
     else:
         page = _browsing(can, route, context)

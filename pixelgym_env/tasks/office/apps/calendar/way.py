@@ -23,10 +23,12 @@ from pixelgym_env.tasks.office.apps.calendar.editor import GUEST
 from pixelgym_env.tasks.office.apps.calendar.records import Event, Room
 from pixelgym_env.tasks.office.apps.calendar.repeats import THIS
 from pixelgym_env.tasks.office.apps.calendar.route import (
+    AGENDA,
     GRIDS,
     LIST,
     LISTS,
     ONE_DAY,
+    PANE,
     PEOPLE,
     ROOMS,
     SEARCH,
@@ -50,8 +52,9 @@ from pixelgym_env.tasks.office.store import Store
 from pixelgym_env.ui.kit.dates import month_after
 from pixelgym_env.ui.kit.effects import Do, Go
 
-_QUICK_CHOICES = ("is_all_day", "calendar")
-_CHOICES = ("zone", "repeat", "ending", "scope", "room", "reminder")
+_LONGEST_DRAWN = 120
+"""In minutes. Both ends of such an event show at once in any window that the oracle uses."""
+_CHOICES = ("is_all_day", "calendar", "zone", "repeat", "ending", "scope", "room", "reminder")
 
 
 def way(store: Store, route: Route, context: Context, goal: See | Command) -> list[Step]:
@@ -75,10 +78,8 @@ def way(store: Store, route: Route, context: Context, goal: See | Command) -> li
 
 
 def _ask(can: Planner, dialog: Naming | Dropping) -> list[Step]:
-    route = can.route
-    return [Use(Go(each)) for each in (route.asking(dialog), route._replace(has_sidebar=True))][
-        : 2 - route.has_sidebar
-    ] + [Use(Go(route))]
+    """The side bar offers these dialogs, and it may be hidden or give way to an event's details."""
+    return [Use(Go(can.route.asking(dialog))), Use(Go(can.route._replace(has_sidebar=True)))]
 
 
 def _to_day(can: Planner, route: Route, day: date) -> list[Step]:
@@ -108,15 +109,7 @@ def _to_grid(can: Planner, route: Route, day: date) -> list[Step]:
     """The steps to a grid that holds a day. There are none if this one does."""
     here = can.route
     if here.view not in GRIDS or (here.view == WORK_WEEK and day.weekday() > 4):
-        return [
-            Use(
-                can.show(
-                    here.before
-                    if here.before == WORK_WEEK != here.view and day.weekday() < 5
-                    else WEEK
-                )
-            )
-        ]
+        return [Use(can.show(WORK_WEEK if can.layout == PANE and day.weekday() < 5 else WEEK))]
     return [] if day in here.days(can.style.first_weekday) else _to_day(can, route, day)
 
 
@@ -137,13 +130,9 @@ def _select(can: Planner, route: Route, event: Event) -> list[Step]:
     if route.selected == event.id and (route.view not in LISTS or _is_listed(can, event)):
         return []
     if _is_listed(can, event):
-        return [
-            Use(Go(can.route.selecting(event.id))),
-            Aim((Event, event.id)),
-            OpenRow(LIST, event.id),
-        ]
+        return [OpenRow(LIST, event.id)]
     # An all-day event may be behind "2 more", and is then found in the agenda.
-    agenda = [Use(can.show("Agenda", event.day))] * event.is_all_day
+    agenda = [Use(can.show(AGENDA, event.day))] * event.is_all_day
     clicks: list[Step] = [Show((Event, event.id)), Use(Go(can.route.selecting(event.id))), *agenda]
     return _to_event(can, route, event) or clicks
 
@@ -174,12 +163,11 @@ def _is_on_grid(event: Event) -> bool:
 
 def _create(can: Planner, route: Route, goal: Save) -> list[Step]:
     event, new = goal.event, Use(can.new())
-    if goal.zone or not _is_on_grid(event) or abs(event.day - route.day).days > 45:
+    is_near = route.view in GRIDS and abs(event.day - route.day).days < 45
+    if goal.zone or not is_near or not _is_on_grid(event) or event.minutes > _LONGEST_DRAWN:
         return [new]
-    drawing = Aim(Spot(event.start, True), to=Spot(event.end, True))
-    if route.view not in GRIDS:
-        return [new]
-    return _to_grid(can, route, event.day) or [drawing, new]
+    start, end = Spot(event.start, True), Spot(event.end, True)
+    return _to_grid(can, route, event.day) or [Show(end), Aim(start, to=end), new]
 
 
 def _change(can: Planner, route: Route, goal: Save | Delete | Respond) -> list[Step]:
@@ -221,7 +209,7 @@ def _write(can: Planner, route: Route, draft: Draft, goal: Any) -> list[Step]:
     if draft.is_quick and drafts.saving(store, typed._replace(calendar=wanted.calendar)) != goal:
         return [Use(can.write(typed._replace(is_quick=False)), fills)]
     fills |= {} if draft.is_quick else {GUEST: ""}
-    for name in (*_QUICK_CHOICES, *_CHOICES):
+    for name in _CHOICES:
         if getattr(draft, name) != getattr(wanted, name):
             return [Use(can.write(draft._replace(**{name: getattr(wanted, name)})), fills)]
     for name in ("guests", "attachments"):

@@ -15,7 +15,7 @@ from pixelgym_env.tasks.office.apps.calendar.records import (
     minute_of,
     moment,
 )
-from pixelgym_env.tasks.office.apps.calendar.route import CARDS, GRID, ONE_DAY, PANE, Column
+from pixelgym_env.tasks.office.apps.calendar.route import AGENDA, CARDS, GRID, ONE_DAY, PANE, Column
 from pixelgym_env.tasks.office.apps.calendar.tiles import draw_bar, draw_tile, event_control, lanes
 from pixelgym_env.tasks.office.apps.calendar.wording import day_text, hour_text, offset_text
 from pixelgym_env.ui.kit.controls import Clicked, Control
@@ -206,7 +206,7 @@ class Week:
                 line = Rect(axes.x(column) + 4, y + head + rows * _BAR_HEIGHT, 60, _BAR_HEIGHT)
                 sketch.text(line, f"{more} more", sized(sketch, -2), "accent")
                 sketch.add(
-                    Control(line, "button", f"{more} more", can.show("Agenda", day), tints=True)
+                    Control(line, "button", f"{more} more", can.show(AGENDA, day), tints=True)
                 )
 
     def _draw_heading(self, sketch: Sketch, day: date, cell: Rect) -> None:

@@ -55,12 +55,12 @@ def find_common_time(case: Case) -> Job:
         )
     who, opens = listed(each.name for each in people), plan.time(_OPENS)
     asked = case.say(
-        f'Book "{event.name}" with {who} for {minutes} minutes on {plan.date(day)}, at the earliest '
-        f"time from {opens} on when none of us is busy.",
-        f"Find the first {minutes} minutes on {plan.date(day)}, not before {opens}, in which I am "
-        f'free and so is each of these: {who}. Invite them to "{event.name}" then.',
-        f'I need {minutes} minutes with {who} on {plan.date(day)}. Set up "{event.name}", with them '
-        f"invited, in the first gap from {opens} on that we all share.",
+        f'Book "{event.name}" with {who} for {minutes} minutes on {plan.date(day)}, at the '
+        f"earliest time from {opens} on when none of us is busy.",
+        f"Find the first {minutes} minutes on {plan.date(day)}, not before {opens}, that {who} "
+        f'and I have free. Invite them to "{event.name}" then.',
+        f'I need {minutes} minutes with {who} on {plan.date(day)}. Set up "{event.name}", with '
+        f"them invited, in the first gap from {opens} on that we all share.",
     )
     goals: list[Goal] = [*(plan.free_times(Person, key, day) for key in keys), Save(event)]
     miss = [Save(event.starting(event.start + timedelta(minutes=30)))]
@@ -94,7 +94,8 @@ def book_room(case: Case) -> Job:
     )
     asked = case.say(
         f"Book the smallest free room for {which} that {need}. Do not change its time.",
-        f"{which} has no room yet. Keep its time, and give it the smallest available one that {need}.",
+        f"{which} has no room yet. Keep its time, and give it the smallest available one that "
+        f"{need}.",
         f"Of the rooms that are free during {which}, reserve the smallest that {need}.",
     )
     looks: list[Goal] = [*plan.find(event), see(event, f"{len(people)} guests")]
@@ -129,8 +130,10 @@ def who_is_free(case: Case) -> Job:
     who = listed(each.name for each in people)
     asked = case.say(
         f"Which of {who} are free for the whole of {which}? Do not invite anyone yet.",
-        f"I may add people to {which}. Without changing it, tell me who of {who} has nothing else on at any point during it.",
-        f"Check {who} against {which}, and leave the event as it is. Who could attend from start to end?",
+        f"I may add people to {which}. Without changing it, tell me who of {who} has nothing "
+        "else on at any point during it.",
+        f"Check {who} against {which}, and leave the event as it is. Who could attend from "
+        "start to end?",
     )
     goals = [*plan.find(event), *(plan.free_times(Person, each.id, day) for each in people)]
     return Job(asked, plan.store, goals, answer=Names([p.name for p in free], "their full names"))

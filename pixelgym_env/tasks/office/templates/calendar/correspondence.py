@@ -53,9 +53,12 @@ def call_across_zones(case: Case) -> Job:
         says = f"Sorry, please make that {plan.time(start + ahead)} my time, on the same day."
         goals.append(mail.see(scene.mail(sender, proposal.folder, ages[0], says, proposal), says))
     asked = case.say(
-        f'{sender.name} has mailed me about a call. Book it as "{event.name}" for the time they now want, and invite them.',
-        f'Put the call that {sender.name} asks for by mail in my calendar as "{event.name}", with them as a guest.',
-        f'Find out from my mail when {sender.name} would like to talk, and invite them to "{event.name}" for then.',
+        f'{sender.name} has mailed me about a call. Book it as "{event.name}" for the time '
+        "they now want, and invite them.",
+        f'Put the call that {sender.name} asks for by mail in my calendar as "{event.name}", '
+        "with them as a guest.",
+        f"Find out from my mail when {sender.name} would like to talk, and invite them to "
+        f'"{event.name}" for then.',
     )
     asked += " Go by the time zones as Calendar lists them."
     miss = [Save(event.starting(moment(event.day, start + ahead)))]
@@ -90,7 +93,8 @@ def change_guests_as_mailed(case: Case) -> Job:
         says = f"On second thoughts, {person.name} should stay."
         goals.append(mail.see(scene.mail(sender, request.folder, ages[0], says, request), says))
     asked = case.say(
-        f"{sender.name} has written to me about who should come to a meeting. Update its guests to match.",
+        f"{sender.name} has written to me about who should come to a meeting. Update its "
+        "guests to match.",
         f"Change the guests of the meeting that {sender.name} mailed me about, as they ask.",
         f"See what {sender.name} wants done to a guest list in my mail, and do it in Calendar.",
     )
@@ -121,7 +125,8 @@ def cancel_and_tell(case: Case) -> Job:
     asked = case.say(
         f"Delete {which} from my calendar, and mail the guests who had {who}: {message}.",
         f"{which} is off. Remove the event, and send just the guests who had {who} {message}.",
-        f"Send {message} to the guests of {which} who have {who}, and to nobody else. Then delete the event.",
+        f"Send {message} to the guests of {which} who have {who}, and to nobody else. Then "
+        "delete the event.",
     )
 
     def telling(people: list[Person]) -> list[Goal]:

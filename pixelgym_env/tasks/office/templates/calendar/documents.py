@@ -14,13 +14,14 @@ from pixelgym_env.tasks.office.apps.calendar.records import (
     moment,
 )
 from pixelgym_env.tasks.office.apps.files.commands import Share
+from pixelgym_env.tasks.office.apps.files.listing import Listing
 from pixelgym_env.tasks.office.drive import EDIT, VIEW, File, Grant
 from pixelgym_env.tasks.office.expectations import Changed
 from pixelgym_env.tasks.office.people import ME, Person
 from pixelgym_env.tasks.office.template import Case, Goal, Job, template
 from pixelgym_env.tasks.office.templates.calendar.planting import Edited, Plan, added, invited, see
 from pixelgym_env.tasks.office.templates.calendar.workbooks import Workbook
-from pixelgym_env.tasks.office.templates.files.stage import Stage, shown
+from pixelgym_env.tasks.office.templates.files.stage import Stage, row, status
 
 
 @template("description", "attachment", impossible=True)
@@ -40,13 +41,16 @@ def attach_approved_file(case: Case) -> Job:
     event, _, which = plan.meeting()
     asked = case.say(
         f"Attach the file in {stage.path(folder)} that is tagged Approved to {which}.",
-        f"{which} needs its paper. Attach the one with the tag Approved, from {stage.path(folder)}.",
-        f"Find the version in {stage.path(folder)} that carries the Approved tag, and add it to the event {which}.",
+        f"{which} needs its paper. Attach the one with the tag Approved, from "
+        f"{stage.path(folder)}.",
+        f"Find the version in {stage.path(folder)} that carries the Approved tag, and add it "
+        f"to the event {which}.",
     )
+    approved = Listing.of("Approved")
     if case.is_impossible:
-        return Job(asked, plan.store, [shown("properties", each, each.tags[0]) for each in files])
+        return Job(asked, plan.store, [status(Listing(folder)), status(approved)])
     attach, miss = (Save(event._replace(attachments=(each.id,))) for each in files[:2])
-    goals: list[Goal] = [shown("properties", right, "Approved"), *plan.find(event), attach]
+    goals: list[Goal] = [status(Listing(folder)), row(right, approved), *plan.find(event), attach]
     return Job(asked, plan.store, goals, [Edited(event, attachments=(right.id,))], near_miss=[miss])
 
 
@@ -60,9 +64,12 @@ def share_with_attendees(case: Case) -> Job:
     replies = [ACCEPTED] * len(coming) + case.dice.sample((DECLINED, TENTATIVE, UNANSWERED))
     event, _, which = plan.meeting(guests=invited(coming + rest, replies), attachments=(file.id,))
     asked = case.say(
-        f'In Files, give "{access}" access to the file attached to {which} to each guest who has accepted.',
-        f'Share the attachment of the event {which} with the guests who accepted it, as "{access}".',
-        f'Those who said yes to {which} need its attached file. Share it with them as "{access}", and with nobody else.',
+        f'In Files, give "{access}" access to the file attached to {which} to each guest who '
+        "has accepted.",
+        f"Share the attachment of the event {which} with the guests who accepted it, as "
+        f'"{access}".',
+        f"Those who said yes to {which} need its attached file. Share it with them as "
+        f'"{access}", and with nobody else.',
     )
     goals: list[Goal] = [*plan.find(event), see(event, file.name[:8]), *plan.replies(event)]
     goals += [Share(file.id, each.id, access) for each in coming]
@@ -95,7 +102,8 @@ def enter_trips_from_sheet(case: Case) -> Job:
     what = "an all-day event from its first day to its last, with just the city as its title"
     asked = case.say(
         f"For each booked trip of mine ({me.name}) in {book.where}, add {what}.",
-        f"I am {me.name}. Put every trip that {book.where} has as booked for me in my calendar, as {what}.",
+        f"I am {me.name}. Put every trip that {book.where} has as booked for me in my "
+        f"calendar, as {what}.",
         f"Copy the booked trips for {me.name} from {book.where} to Calendar. Make each {what}.",
     )
     wanted = [trips[at] for at in sorted(mine[:count])]

@@ -149,6 +149,11 @@ class Plan:
         """Make a `Person` or a `Room` busy at a time, or free of all but planted events."""
         owner = self.store[Room][key] if kind is Room else self.store[Schedule][key]
         spans = owner.diary.on(day)
+        if kind is Person:
+            # An entry such as "Ana on leave" would contradict the free times.
+            first, events = self.store[Person][key].first, events_on(self.store[Event], day)
+            away = [e.id for e in events if e.is_all_day and e.name.startswith(first)]
+            self.store = self.store.remove(Event, away)
         if is_busy:
             spans += (span,)
         else:
@@ -191,9 +196,9 @@ def search(query: str) -> See:
     return See("calendar", Place(SEARCH, None, query), "result")
 
 
-def row(event: Event) -> See:
+def row(event: Event, text: str = "") -> See:
     """The goal of seeing an event's row in a list, or its tile."""
-    return See("calendar", (Event, event.id), event.name[:10])
+    return See("calendar", (Event, event.id), text or event.name[:10])
 
 
 def see(event: Event, text: str = "") -> See:

@@ -5,7 +5,6 @@ from datetime import date, timedelta
 
 from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.answers import Day, Names, Number
-from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.calendar.records import ACCEPTED, DECLINED, Event, Guest
 from pixelgym_env.tasks.office.apps.calendar.wording import times_text
 from pixelgym_env.tasks.office.people import ME
@@ -14,6 +13,7 @@ from pixelgym_env.tasks.office.templates.calendar.planting import (
     REPLIES,
     Plan,
     invited,
+    row,
     search,
     see,
 )
@@ -47,9 +47,7 @@ def time_on_project(case: Case) -> Job:
         f"For my timesheet, add up the length in minutes of {which}.",
         f"Take {which}. What is their total duration in minutes?",
     )
-    rows = [
-        See("calendar", (Event, e.id), times_text(plan.style, e)) for e in events if e.day in inside
-    ]
+    rows = [row(e, times_text(plan.style, e)) for e in events if e.day in inside]
     replies = [see(each, "You Declined") for each in events if each.day in declined]
     return Job(asked, plan.store, [search(project), *rows, *replies], answer=Number(total))
 
@@ -109,8 +107,8 @@ def missing_from_meeting(case: Case) -> Job:
     lack = "not invited to" if not refusing else "not invited to, or have declined,"
     asked = case.say(
         f"Which people in the {teams[0]} team, according to {book.where}, are {lack} {which}?",
-        f"Compare {book.where} with my calendar. Who in the team {teams[0]} are {lack} {which}?",
-        f"{book.where} says who is in {teams[0]}. List those of them who are {lack} {which}.",
+        f"Compare {book.where} with my calendar. Which members of {teams[0]} are {lack} {which}?",
+        f"Find who is in {teams[0]} in {book.where}, and list those who are {lack} {which}.",
     )
     cells = [book.see(at, 0) for at, each in enumerate(rows) if each[1] == teams[0]]
     goals = [*cells, *plan.find(event), *plan.replies(event)]

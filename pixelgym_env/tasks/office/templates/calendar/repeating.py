@@ -47,7 +47,8 @@ def create_series(case: Case) -> Job:
     asked = case.say(
         f'Schedule "{first.name}" from {hours}, starting on {start} and repeating {how}.',
         f'I want "{first.name}" in my calendar from {hours} {how}. The first one is on {start}.',
-        f'Set up a series named "{first.name}" that begins on {start}, runs from {hours}, and recurs {how}.',
+        f'Set up a series named "{first.name}" that begins on {start}, runs from {hours}, and '
+        f"recurs {how}.",
     )
     each = [first.starting(moment(day, first.span[0]))._replace(repeat="") for day in days]
     singly = [*map(Save, each)] if len(each) < 6 else []

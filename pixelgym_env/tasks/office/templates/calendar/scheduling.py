@@ -19,6 +19,7 @@ from pixelgym_env.tasks.office.apps.calendar.records import (
     moment,
 )
 from pixelgym_env.tasks.office.apps.calendar.route import INVITATIONS, Place
+from pixelgym_env.tasks.office.apps.calendar.wording import length_text, times_text
 from pixelgym_env.tasks.office.expectations import Changed
 from pixelgym_env.tasks.office.people import ME
 from pixelgym_env.tasks.office.store import Store
@@ -46,7 +47,8 @@ def create_event(case: Case) -> Job:
     if people:
         event = event._replace(guests=invited(people), location=content.city(dice, True))
         when = f"on {day} at {plan.time(start)} for {event.minutes} minutes"
-        more = f' Invite {listed(p.name for p in people)}, and give "{event.location}" as the location.'
+        more = f" Invite {listed(p.name for p in people)}."
+        more += f' Give "{event.location}" as the location.'
     if case.difficulty == 3:
         calendar = plan.store[Calendar][dice.choice((TEAM, CLIENTS, PERSONAL))]
         event = event._replace(calendar=calendar.id, reminder=dice.choice([*REMINDERS][1:]))
@@ -84,9 +86,9 @@ def move_event(case: Case) -> Job:
     to, shift = f"to {plan.date(day)} at {plan.time(moved.span[0])}", moved.span[0] - event.span[0]
     if case.difficulty > 1 and shift:
         way = "later" if shift > 0 else "earlier"
-        to = f"to {plan.date(day)}, starting {abs(shift)} minutes {way} in the day than it does now"
+        to = f"to {plan.date(day)}, starting {length_text(abs(shift))} {way} in the day than now"
     which = (
-        f'the "{title}" that {guest.name} is invited to' if case.difficulty == 3 else f'"{title}"'
+        f'the "{title}" that has {guest.name} as a guest' if case.difficulty == 3 else f'"{title}"'
     )
     asked = case.say(
         f"Move {which} {to}. Keep its length.",
@@ -97,11 +99,11 @@ def move_event(case: Case) -> Job:
     if case.is_impossible:
         return Job(asked, plan.store, [*looks, see(event, f"Only {host.name} can change")])
     if case.difficulty < 3:
-        looks[1:] = [row(event), plan.grid(event.day)]
+        looks[1:] = [row(event, times_text(plan.style, event)), plan.grid(event.day)]
     miss = [Save(twins[0].starting(moved.start + timedelta(minutes=15)))]
-    by_edges = [Save(event.starting(moved.start + timedelta(hours=1))), Save(moved)]
+    in_two_moves = [Save(event.starting(moved.start + timedelta(hours=1))), Save(moved)]
     return Job(
-        asked, plan.store, [*looks, Save(moved)], [retimed(event, moved)], None, miss, by_edges
+        asked, plan.store, [*looks, Save(moved)], [retimed(event, moved)], None, miss, in_two_moves
     )
 
 

@@ -1,0 +1,49 @@
+"""The swatches of accent colours and the thumbnails of wallpapers, under their settings' rows."""
+
+from typing import Any
+
+from pixelgym_env.tasks.office.apps.settings.controls import changing
+from pixelgym_env.tasks.office.apps.settings.setting import Setting
+from pixelgym_env.tasks.office.preferences import ACCENTS
+from pixelgym_env.ui.kit.controls import Control
+from pixelgym_env.ui.kit.labels import sized
+from pixelgym_env.ui.kit.look import hsl
+from pixelgym_env.ui.kit.sketch import Sketch
+from pixelgym_env.ui.kit.wallpapers import draw_wallpaper
+from pixelgym_env.ui.page import Rect
+
+_TILES = {"accent": (66, 56), "wallpaper": (164, 124)}
+
+
+def _labels(setting: Setting, layout: int) -> list[str]:
+    """Only the layout of the `shifted` split offers that split's colours."""
+    return [*(ACCENTS if setting.control == "accent" and layout < 2 else setting.choices)]
+
+
+def height(setting: Setting, room: int, layout: int) -> int:
+    if setting.control not in _TILES:
+        return 0
+    w, h = _TILES[setting.control]
+    return -(-len(_labels(setting, layout)) // ((room - 16) // w)) * h + 10
+
+
+def draw(sketch: Sketch, setting: Setting, value: Any, rect: Rect, layout: int) -> None:
+    if setting.control not in _TILES:
+        return
+    (w, h), radius = _TILES[setting.control], sketch.look.radius
+    across = (rect.w - 16) // w
+    for at, label in enumerate(_labels(setting, layout)):
+        tile = x, y, _, _ = Rect(rect.x + 8 + at % across * w, rect.y + at // across * h, w, h)
+        own, picture = setting.choices[label], Rect(x + 6, y + 6, w - 12, h - 28)
+        if own == value:
+            sketch.box(picture.inset(-3), None, "accent", radius + 2)
+        if setting.control == "wallpaper":
+            draw_wallpaper(sketch, picture, own)
+        else:
+            sketch.box(picture, hsl(own, 70, 36 if 20 < own < 200 else 50), None, radius)
+        if own == value:
+            sketch.icon(picture, "check", "white")
+        face, ink = sized(sketch, -2, own == value), "ink" if own == value else "muted"
+        sketch.text((x, y + h - 19, w, 18), label, face, ink, "center")
+        effect = changing(setting, 0, own)
+        sketch.add(Control(tile, "radio", label, effect, f"tile {label}", tints=True))

@@ -30,5 +30,6 @@ SUITES: dict[str, tuple[str, ...]] = {
         "slides-v0",
         "calendar-v0",
         "board-v0",
+        "settings-v0",
     ),
 }

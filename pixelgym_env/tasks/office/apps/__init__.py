@@ -14,6 +14,7 @@ NAMES = (
     "slides",
     "calendar",
     "board",
+    "settings",
 )
 
 

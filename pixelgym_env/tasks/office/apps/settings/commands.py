@@ -9,13 +9,13 @@ from pixelgym_env.tasks.office.app import Command, Refused
 from pixelgym_env.tasks.office.apps.settings import list_pages
 from pixelgym_env.tasks.office.apps.settings.catalog import GENERAL, TOPICS
 from pixelgym_env.tasks.office.apps.settings.records import (
-    Account,
     Device,
     FileType,
     Network,
     Option,
     Printer,
     Program,
+    UserAccount,
 )
 from pixelgym_env.tasks.office.apps.settings.setting import Setting
 from pixelgym_env.tasks.office.dice import Dice
@@ -65,7 +65,7 @@ def _check(store: Store, setting: Setting, record: Record, value: Any) -> None:
             raise Refused(f"{setting.label} cannot be {value}.")
     elif not re.fullmatch(setting.shape.pattern, value, re.ASCII):
         raise Refused(f"{setting.label} is not valid. {setting.shape.advice}")
-    elif setting.attribute == ("user" if setting.kind is Account else "name"):
+    elif setting.attribute == ("user" if setting.kind is UserAccount else "name"):
         others = (each for each in store[setting.kind] if not record or each.id != record.id)
         if any(getattr(each, setting.attribute).casefold() == value.casefold() for each in others):
             raise Refused(f'"{value}" is taken. Choose another {setting.label.lower()}.')
@@ -129,7 +129,7 @@ class Remove(SettingsCommand):
 
     def apply(self, store: Store) -> Store:
         names = {_found(store, self.kind, key).name for key in self.keys}
-        if self.kind is Account and ME in self.keys:
+        if self.kind is UserAccount and ME in self.keys:
             raise Refused("You cannot remove the account that you are signed in to.")
         if self.kind is Program:
             orphans = [each.id for each in store[FileType] if each.program in names]

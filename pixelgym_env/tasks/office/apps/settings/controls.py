@@ -28,7 +28,9 @@ def switch_for(
     return Checkbox(name, label, is_on, lambda on: changing(setting, key, on), is_switch)
 
 
-def select_for(setting: Setting, key: int, name: str, shown: str, labels: tuple[str, ...]) -> Select:
+def select_for(
+    setting: Setting, key: int, name: str, shown: str, labels: tuple[str, ...]
+) -> Select:
     def chosen(label: str) -> Effect:
         return changing(setting, key, setting.choices.get(label, label))
 
@@ -47,7 +49,11 @@ def action(setting: Setting, record: Record, route: Route) -> Action:
         return Action("Pair", Do(commands.Pair(key), say=f"{name} is paired."))
     if setting == list_pages.DEFAULT:
         is_it = record.is_default
-        return Action("Default", None) if is_it else Action("Set default", Do(commands.MakeDefault(key)))
+        return (
+            Action("Default", None)
+            if is_it
+            else Action("Set default", Do(commands.MakeDefault(key)))
+        )
     if setting == list_pages.SAVED:
         forget = Do(commands.Leave(key, True), say=f"Forgot {name}.")
         return Action("Forget", forget if record.is_saved else None)

@@ -30,7 +30,12 @@ def fills(form: Sequence[Setting], values: Sequence[Any]) -> dict[str, str]:
 
 
 def _framed(
-    route: Route, title: str, body: Sequence[Widget], verb: str, effect: Effect, style: str = "primary"
+    route: Route,
+    title: str,
+    body: Sequence[Widget],
+    verb: str,
+    effect: Effect,
+    style: str = "primary",
 ) -> Dialog:
     cancel = Go(route.plain)
     buttons = Button("Cancel", cancel), Button(verb, effect, style)

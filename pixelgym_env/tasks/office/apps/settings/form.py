@@ -163,7 +163,9 @@ class Form:
 
 def _track(spot: Rect, layout: int) -> Rect:
     x = spot.x + _LABELS if layout == CLASSIC else spot.right - 12 - SLIDER_WIDTH
-    return Rect(x, spot.y + (ROW_HEIGHTS[layout] - 3 * (layout == CARDS) - 20) // 2, SLIDER_WIDTH, 20)
+    return Rect(
+        x, spot.y + (ROW_HEIGHTS[layout] - 3 * (layout == CARDS) - 20) // 2, SLIDER_WIDTH, 20
+    )
 
 
 def _draw_row(sketch: Sketch, row: Entry | Link, spot: Rect, layout: int, at: int) -> None:
@@ -223,16 +225,23 @@ def _copying(row: Entry) -> Effect:
 
 def _menu(row: Entry) -> list[Item]:
     copy = _copying(row) if row.text and row.setting.control != "button" else None
-    return [Item("Reset to default", _resetting(row), "rotate-ccw"), Item("Copy value", copy, "copy")]
+    return [
+        Item("Reset to default", _resetting(row), "rotate-ccw"),
+        Item("Copy value", copy, "copy"),
+    ]
 
 
 def _draw_tool(sketch: Sketch, row: Entry, rect: Rect) -> None:
     """Copy for a fact, and Reset for a setting that is not at its default."""
     label = row.setting.label
     if row.setting.control == "fact" and row.text:
-        Tool(f"Copy {label}", _copying(row), "copy", color="muted", small=True).arrange(sketch, rect)
+        Tool(f"Copy {label}", _copying(row), "copy", color="muted", small=True).arrange(
+            sketch, rect
+        )
     elif effect := _resetting(row):
-        Tool(f"Reset {label}", effect, "rotate-ccw", color="muted", small=True).arrange(sketch, rect)
+        Tool(f"Reset {label}", effect, "rotate-ccw", color="muted", small=True).arrange(
+            sketch, rect
+        )
 
 
 def _draw_control(sketch: Sketch, row: Entry, line: Rect, x: int, w: int, layout: int) -> None:

@@ -2,13 +2,13 @@
 
 from pixelgym_env.tasks.office.apps.settings.option_pages import HOST, PORT
 from pixelgym_env.tasks.office.apps.settings.records import (
-    Account,
     Device,
     FileType,
     Network,
     Printer,
     PrintJob,
     Program,
+    UserAccount,
     Vpn,
 )
 from pixelgym_env.tasks.office.apps.settings.setting import (
@@ -29,8 +29,14 @@ _BYTE = r"(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
 _ADDRESS = Shape(rf"({_BYTE}\.){{3}}{_BYTE}", "Use four numbers, as in 10.0.4.25.")
 _USER = Shape(r"[A-Za-z][A-Za-z0-9._-]{0,39}", "Start with a letter, and use no spaces.")
 
-PUBLISHER, VERSION = fact("Publisher").of(Program, "publisher"), fact("Version").of(Program, "version")
-SIZE, INSTALLED = fact("Size", " MB").of(Program, "size"), fact("Installed").of(Program, "installed")
+PUBLISHER, VERSION = (
+    fact("Publisher").of(Program, "publisher"),
+    fact("Version").of(Program, "version"),
+)
+SIZE, INSTALLED = (
+    fact("Size", " MB").of(Program, "size"),
+    fact("Installed").of(Program, "installed"),
+)
 LAST_USED = fact("Last used").of(Program, "last_used")
 NOTIFIES, BANNERS, SOUNDS, PRIORITY = under(
     switch("Notifications", "Let this program notify you").of(Program, "notifies"),
@@ -96,22 +102,24 @@ PRINTING = (
     select("Sides", "How sheets are turned", "", "One-sided|Long edge|Short edge").of(
         Printer, "sides"
     ),
-    select("Quality", "Drafts use less toner", "", "Draft|Normal|Fine|Photo").of(Printer, "quality"),
+    select("Quality", "Drafts use less toner", "", "Draft|Normal|Fine|Photo").of(
+        Printer, "quality"
+    ),
     switch("Print in colour", "Or else in shades of grey").of(Printer, "has_colour"),
 )
 TONER, PRINTED = fact("Toner", "%").of(Printer, "toner"), fact("Pages printed").of(Printer, "pages")
 
 ROLE = select("Account type", "What it may change", "", "Standard|Administrator|Support|Guest").of(
-    Account, "role"
+    UserAccount, "role"
 )
-REMOTE = switch("Remote sign-in", "From another computer").of(Account, "is_remote")
+REMOTE = switch("Remote sign-in", "From another computer").of(UserAccount, "is_remote")
 ACCOUNT_FORM = (
-    text("Full name", "As the sign-in screen shows it", _WORDS).of(Account, "name"),
-    text("User name", "What is typed to sign in", _USER).of(Account, "user"),
+    text("Full name", "As the sign-in screen shows it", _WORDS).of(UserAccount, "name"),
+    text("User name", "What is typed to sign in", _USER).of(UserAccount, "user"),
     ROLE,
     REMOTE,
 )
-_SIGNED_IN = fact("Last sign-in").of(Account, "last_used")
+_SIGNED_IN = fact("Last sign-in").of(UserAccount, "last_used")
 
 WIFI = switch("Wi-Fi", "Find and join networks", "wireless wlan internet").of(
     Preferences, "has_wifi"
@@ -225,7 +233,9 @@ TOPICS = (
     ),
     Topic(
         *("nearby", "Pair a device", "bluetooth-searching", "bluetooth", "Devices that are nearby"),
-        listing=Listing(Device, "device", _NEARBY, "", ("is_paired", False), is_off=lacks_bluetooth),
+        listing=Listing(
+            Device, "device", _NEARBY, "", ("is_paired", False), is_off=lacks_bluetooth
+        ),
     ),
     Topic(
         *("device", "", "bluetooth", "bluetooth", ""),
@@ -252,12 +262,12 @@ TOPICS = (
     Topic(
         *("accounts", "Accounts", "users", "privacy", "Who can sign in to this computer"),
         listing=Listing(
-            Account, "account", _ACCOUNTS, "account", removal="Remove", form=ACCOUNT_FORM
+            UserAccount, "account", _ACCOUNTS, "account", removal="Remove", form=ACCOUNT_FORM
         ),
     ),
     Topic(
         *("account", "", "user", "accounts", ""),
         {"Account": ACCOUNT_FORM, "Activity": (_SIGNED_IN,)},
-        kind=Account,
+        kind=UserAccount,
     ),
 )

@@ -60,7 +60,10 @@ class Crumbs:
         while above and sum(face.width(t) + 24 for _, t in above) + bold.width(self.name) > rect.w:
             above.pop(0)
         for page, title in above:
-            w, effect = sketch.text((x, y, rect.w, h), title, face, "muted"), self.route.to(Place(page))
+            w, effect = (
+                sketch.text((x, y, rect.w, h), title, face, "muted"),
+                self.route.to(Place(page)),
+            )
             sketch.add(Control(Rect(x - 3, y, w + 6, h), "link", title, Go(effect), tints=True))
             sketch.icon((x + w + 5, y, 14, h), "chevron-right", "faint", 14)
             x += w + 24
@@ -138,7 +141,9 @@ class SideBar:
         elif page in CATEGORIES:
             sketch.icon((x + 8, y, 16, h), icon, catalog.tone(page))
             sketch.text((x + 32, y, w - 50, h), title, sized(sketch, 0, is_open))
-            sketch.icon((x + w - 16, y, 12, h), f"chevron-{'down' if is_open else 'right'}", "faint", 12)
+            sketch.icon(
+                (x + w - 16, y, 12, h), f"chevron-{'down' if is_open else 'right'}", "faint", 12
+            )
         elif layout == GROUPS:
             badge(sketch, x + 6, y + 3, icon, catalog.tone(page))
             sketch.text((x + 34, y, w - 38, h), title, None, ink)

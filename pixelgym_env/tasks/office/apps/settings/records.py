@@ -113,7 +113,7 @@ class PrintJob(NamedTuple):
     pages: int
 
 
-class Account(NamedTuple):
+class UserAccount(NamedTuple):
     id: int
     name: str
     user: str

@@ -9,7 +9,6 @@ from pixelgym_env.tasks.office.apps.settings.catalog import GENERAL
 from pixelgym_env.tasks.office.apps.settings.records import (
     ROLES,
     SORTS,
-    Account,
     Device,
     FileType,
     Network,
@@ -17,6 +16,7 @@ from pixelgym_env.tasks.office.apps.settings.records import (
     Printer,
     PrintJob,
     Program,
+    UserAccount,
     Vpn,
 )
 from pixelgym_env.tasks.office.dice import Dice
@@ -155,14 +155,14 @@ def _print_jobs(store: Store, dice: Dice) -> Iterator[PrintJob]:
         yield PrintJob(key, name, dice.choice(owners), dice.choice(printers), dice.between(1, 64))
 
 
-def _accounts(store: Store, dice: Dice) -> Iterator[Account]:
+def _accounts(store: Store, dice: Dice) -> Iterator[UserAccount]:
     """The user's own account has the user's id."""
     for key in (ME, *dice.sample(COLLEAGUES, dice.between(12, 17))):
         person = store[Person][key]
         user = user_name(dice, *person.address.partition("@")[0].split(".", 1))
         role = dice.choice(("Standard", *list_pages.ROLE.values)) if key != ME else "Administrator"
         last = days_ago(store, dice, 0, 120 * (key != ME))
-        yield Account(key, person.name, user, role, dice.chance(0.3), last)
+        yield UserAccount(key, person.name, user, role, dice.chance(0.3), last)
 
 
 SEEDERS: dict[type, Seeder] = {
@@ -174,5 +174,5 @@ SEEDERS: dict[type, Seeder] = {
     Device: _devices,
     Printer: _printers,
     PrintJob: _print_jobs,
-    Account: _accounts,
+    UserAccount: _accounts,
 }

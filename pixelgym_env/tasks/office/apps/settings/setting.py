@@ -76,7 +76,7 @@ def switch(label: str, hint: str = "", words: str = "", on: bool = False) -> Set
 
 
 def select(label: str, hint: str, words: str, choices: str | Mapping[str, Any]) -> Setting:
-    """Choices that are their own labels are given as `One|*Two|Three`, where * marks the default."""
+    """Choices that are their own labels are given as `One|*Two`, where * marks the default."""
     if not isinstance(choices, str):
         return _option(label, "select", hint=hint, words=words, choices=choices)
     labels = choices.replace("*", "").split("|")
@@ -145,5 +145,3 @@ class Topic:
     @property
     def settings(self) -> list[Setting]:
         return [s for section in self.sections.values() for s in section if isinstance(s, Setting)]
-
-

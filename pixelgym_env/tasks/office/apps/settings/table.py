@@ -14,7 +14,13 @@ from pixelgym_env.tasks.office.apps.settings.catalog import TOPICS
 from pixelgym_env.tasks.office.apps.settings.commands import choices, is_locked
 from pixelgym_env.tasks.office.apps.settings.controls import Action
 from pixelgym_env.tasks.office.apps.settings.form import CARDS, CLASSIC, GROUPS, badge
-from pixelgym_env.tasks.office.apps.settings.records import ROLES, SORTS, Account, Device, Network
+from pixelgym_env.tasks.office.apps.settings.records import (
+    ROLES,
+    SORTS,
+    Device,
+    Network,
+    UserAccount,
+)
 from pixelgym_env.tasks.office.apps.settings.route import LIST, Place, Route, listed
 from pixelgym_env.tasks.office.apps.settings.setting import Listing, Setting
 from pixelgym_env.tasks.office.formats import formats
@@ -99,7 +105,9 @@ class _Choice(_Cell):
     def arrange(self, sketch: Sketch, rect: Rect) -> None:
         (x, y, w, h), about = rect, (self.setting, self.key, self.name, self.value)
         if self.labels:
-            controls.select_for(*about, self.labels).arrange(sketch, Rect(x, y + h // 2 - 11, w, 23))
+            controls.select_for(*about, self.labels).arrange(
+                sketch, Rect(x, y + h // 2 - 11, w, 23)
+            )
         else:
             switch = controls.switch_for(*about, self.layout != CLASSIC)
             switch.arrange(sketch, Rect(x, y + h // 2 - 11, 38, 22))
@@ -163,18 +171,24 @@ def _row_menu(store: Store, route: Route) -> list[Item]:
                 items.append(Item(*controls.action(setting, record, route)))
             elif setting.control == "switch":
                 is_on = getattr(record, setting.attribute)
-                items.append(Item(title, controls.changing(setting, record.id, not is_on), checked=is_on))
+                items.append(
+                    Item(title, controls.changing(setting, record.id, not is_on), checked=is_on)
+                )
     return [*items, DIVIDER, *[removing(route, keys)] * bool(listing.removal)]
 
 
 def _bar(route: Route, count: int, keys: tuple[int, ...], layout: int) -> Widget:
     listing, place = listing_of(route.place.page), route.place
-    field = Field(FILTER, "Filter the list", place.text, "Filter this list", "list-filter", width=180)
+    field = Field(
+        FILTER, "Filter the list", place.text, "Filter this list", "list-filter", width=180
+    )
     field.on_enter = Given(lambda inputs: Go(route.filtering(inputs.text(FILTER).strip())))
     field.on_escape = clear = Several(SetValue(FILTER, ""), Go(route.filtering("")))
     summary = counted(count, listing.noun) + f", {len(keys)} selected" * bool(keys)
     tools: list[Widget] = []
-    for item in [adding(route)] * bool(listing.form) + [removing(route, keys)] * bool(listing.removal):
+    for item in [adding(route)] * bool(listing.form) + [removing(route, keys)] * bool(
+        listing.removal
+    ):
         label = item.label.removesuffix("…")
         if layout == GROUPS:
             tools.append(Tool(label, item.effect, item.icon))
@@ -205,7 +219,7 @@ def records(store: Store, route: Route, context: Context) -> Widget:
 
     def cells(key: int) -> Sequence[str | Widget]:
         record, effect = table[key], opening(key)
-        sign = None if listing.kind is Account else _sign(record, place.page)
+        sign = None if listing.kind is UserAccount else _sign(record, place.page)
         own = [cell(setting, record) for _, setting, _ in listing.columns]
         last = [_Open(record.name, effect)] if effect else []
         return [_Name(record.name, sign, layout, effect), *own, *last]

@@ -126,7 +126,10 @@ def view(store: Store, route: Route, context: Context) -> Page:
     place, topic = route.place, TOPICS[route.place.page]
     name = store[topic.kind][place.key].name if topic.kind else catalog.title(place.page, layout)
     # The bars do not depend on the selection or a dialog, and so are kept when those change.
-    plain, width = route.to(place) if place.page != SEARCH else route, 190 + 26 * (context.width > 900)
+    plain, width = (
+        route.to(place) if place.page != SEARCH else route,
+        190 + 26 * (context.width > 900),
+    )
     head = Sized(Memo(_head, plain, name, layout, context.can_undo, context.can_redo), h=44)
     side = Sized(Memo(_side, plain, layout, store[Person][ME] if layout == CARDS else None), width)
     content = Grow(_content(store, route, context, context.width - width))
@@ -138,4 +141,6 @@ def view(store: Store, route: Route, context: Context) -> Page:
         body = Row(side, Grow(Column(head, content)), stretch=True, fill=fill)
     keys = {"Backspace": navigation.steps(route)[0].effect}
     focus = LIST if topic.listing else ""
-    return Page(name, body, _menus(store, route, context), keys, focus, dialogs.dialog(store, route))
+    return Page(
+        name, body, _menus(store, route, context), keys, focus, dialogs.dialog(store, route)
+    )

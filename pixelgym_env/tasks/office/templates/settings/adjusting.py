@@ -114,7 +114,9 @@ def restyle_desktop(case: Case) -> Job:
     c, dice, parts = Computer(case), case.dice, []
     for label in dice.sample([*_LOOK], case.level(3, 4, 6)):
         text = c.value_text(c.change(LABELLED[label]))
-        parts.append(_LOOK[label].format(text.lower() if "Theme" in label or "bar" in label else text))
+        parts.append(
+            _LOOK[label].format(text.lower() if "Theme" in label or "bar" in label else text)
+        )
     shown = [each for each in _SHOWN if not each.needs]
     hidden = [c.phrase(c.change(each)) for each in dice.sample(shown, case.level(0, 1, 2))]
     more = f" Then {joined(hidden)}." if hidden else ""

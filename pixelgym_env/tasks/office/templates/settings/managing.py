@@ -6,13 +6,9 @@ from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.apps.settings import seeding
 from pixelgym_env.tasks.office.apps.settings.commands import MakeDefault, Pair, Set
 from pixelgym_env.tasks.office.apps.settings.list_pages import (
-    BANNERS,
     DEVICE_NAME,
-    NOTIFIES,
     PERMISSIONS,
     PRINTING,
-    PRIORITY,
-    SOUNDS,
 )
 from pixelgym_env.tasks.office.apps.settings.records import Device, Printer, Program
 from pixelgym_env.tasks.office.template import Case, Job, template
@@ -89,33 +85,6 @@ def set_up_printer(case: Case) -> Job:
     return c.job(asked, [MakeDefault(twin.id), *c.goals[3:]])
 
 
-@template("description", "several")
-def tame_notifications(case: Case) -> Job:
-    """Silence some programs, and change how another one notifies on its own page."""
-    c, dice = Computer(case), case.dice
-    programs = dice.sample([*c.store[Program]])
-    if case.difficulty < 3:
-        silenced = programs[: case.level(1, 3, 0)]
-        which = joined([each.name for each in silenced])
-    else:
-        silenced = c.publisher(dice.between(3, 5))
-        which = f"every program published by {silenced[0].publisher}"
-        c.see_list("notifications", silenced[0].publisher)
-    for each in by_name(silenced):
-        c.change(NOTIFIES, False, each.id)
-    other = next(each for each in programs if each.id not in [p.id for p in silenced])
-    settings = dice.sample((BANNERS, SOUNDS, PRIORITY), case.level(1, 2, 3))
-    changes = joined([c.phrase(c.change(each, key=other.id)) for each in settings])
-    asked = case.say(
-        f"Turn off notifications from {which}. For the notifications of {other.name}, {changes}.",
-        f"I want no more notifications from {which}. Keep those of {other.name}, but {changes} "
-        "for them.",
-        f"Stop {which} from notifying me. Then open the notification settings of {other.name}, "
-        f"and {changes}.",
-    )
-    return c.job(asked, c.slip())
-
-
 @template("description", "typing", "several", impossible=True, held_out=True)
 def replace_device(case: Case) -> Job:
     """Remove a paired device, pair its nearby replacement, and give that a name."""
@@ -157,4 +126,4 @@ def replace_device(case: Case) -> Job:
     return c.job(asked, [removal([kept]), *c.goals[-2:]])
 
 
-TEMPLATES = (revoke_access, tame_notifications, set_up_printer, replace_device)
+TEMPLATES = (revoke_access, set_up_printer, replace_device)

@@ -63,12 +63,15 @@ def apply_policy(case: Case) -> Job:
     lines = ["These values apply to every computer of the department that is named."]
     for team in dice.sample(teams):
         others = [Set(each.setting, c.other_value(each.setting)) for each in rules]
-        lines += [f"For {team}:", *(f"- {line(r)}" for r in (rules if team == teams[0] else others))]
+        lines += [
+            f"For {team}:",
+            *(f"- {line(r)}" for r in (rules if team == teams[0] else others)),
+        ]
     file, where = _plant(c, "computer policy.pdf", "\n".join(lines))
     c.goals[:0] = [shown("view", file, text) for text in (f"For {teams[0]}:", *map(line, rules))]
     asked = case.say(
         f"Set this computer up as {where} requires for {teams[0]}.",
-        f"I have moved to {teams[0]}. Read {where}, and apply that department's values in Settings.",
+        f"I have moved to {teams[0]}. Read {where}, and apply that team's values in Settings.",
         f"Settings must match the rules for {teams[0]}, which are in the file {where}. See to it.",
     )
     return c.job(asked, c.slip())
@@ -85,7 +88,9 @@ def add_vpn(case: Case) -> Job:
     for city, number in zip(cities, dice.sample(range(20, 99), len(cities)), strict=True):
         server, port = f"gw{number}.{domain}.example", str(dice.between(1100, 9900))
         sites[city] = server, port, dice.choice(PROTOCOL.values)
-    texts = {city: f"{city}: server {s}, port {p}, protocol {x}" for city, (s, p, x) in sites.items()}
+    texts = {
+        city: f"{city}: server {s}, port {p}, protocol {x}" for city, (s, p, x) in sites.items()
+    }
     lines += [f"- {texts[city]}" for city in dice.sample(cities)]
     (server, port, protocol), facts = sites[cities[0]], [lines[0], texts[cities[0]]]
     if case.difficulty == 3:
@@ -99,7 +104,7 @@ def add_vpn(case: Case) -> Job:
     c.patterns.append(Added(Vpn, **fields | {"name": same_text(name), "server": same_text(server)}))
     more = " Have it send all traffic." * values[-1] + " Do not connect yet."
     asked = case.say(
-        f'Add a VPN connection called "{name}" for the {cities[0]} site. The details are in {where}.',
+        f'Add a VPN connection called "{name}" for the {cities[0]} site, as {where} describes it.',
         f"The file {where} explains how to reach our sites. Set up a VPN for {cities[0]} in "
         f'Settings, and name it "{name}".',
         f'I need a new VPN named "{name}", with what {where} gives for {cities[0]}.',
@@ -112,7 +117,10 @@ def remove_leavers(case: Case) -> Job:
     """Remove the accounts of the people who have left, as a workbook lists them."""
     c, dice = Computer(case), case.dice
     accounts = dice.sample([each for each in c.store[UserAccount] if each.id != ME])
-    count, teams = dice.between(*case.level((1, 2), (2, 4), (3, 4))), content.distinct(dice, content.department, 3)
+    count, teams = (
+        dice.between(*case.level((1, 2), (2, 4), (3, 4))),
+        content.distinct(dice, content.department, 3),
+    )
     gone, kept = accounts[:count], accounts[count : count + case.level(3, 6, 8)]
     rows = [[each.name, each.user, teams[0], "Left"] for each in gone]
     for at, each in enumerate(kept):

@@ -31,5 +31,6 @@ SUITES: dict[str, tuple[str, ...]] = {
         "calendar-v0",
         "board-v0",
         "settings-v0",
+        "orders-v0",
     ),
 }

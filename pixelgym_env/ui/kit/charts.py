@@ -19,6 +19,9 @@ from pixelgym_env.ui.page import Rect
 PALETTE = ("blue", "gold", "teal", "pink", "purple", "green", "red", "faint")
 """Colours that can be told apart in every look, in the order in which to use them."""
 _LEAST_GRID_GAP = 22
+_WIDEST_TICK = 56
+"""Wider labels are names, which cannot be guessed from their neighbours, and so are cut short
+where narrower ones are left out."""
 _CORNERS_OF_A_CIRCLE = 72
 
 
@@ -95,7 +98,8 @@ class _Chart:
         edges = [left + wide * at // max(count, 1) for at in range(count + 1)]
         bands = [Rect(a, top, b - a, tall) for a, b in pairwise(edges)]
         widest = max(map(face.width, self.labels), default=0) + 6
-        every = -(-widest * count // max(wide, 1)) if count > 8 else 1
+        is_named = count <= 8 and widest > _WIDEST_TICK
+        every = 1 if is_named else max(-(-widest * count // max(wide, 1)), 1)
         for at in range((every - 1) // 2, count, every):
             room = max(wide * every // count - 4, 0)
             start = bands[at].center.x - room // 2

@@ -15,6 +15,7 @@ NAMES = (
     "calendar",
     "board",
     "settings",
+    "orders",
 )
 
 

@@ -20,6 +20,7 @@ from pixelgym_env.episode import Episode
 from pixelgym_env.planning.office.oracle import winning_plan
 from pixelgym_env.task import Draw, digest
 from pixelgym_env.tasks.catalog import FAMILIES
+from pixelgym_env.tasks.office.expectations import expected_text
 from pixelgym_env.tasks.office.family import STEP_LIMITS, OfficeFamily
 from pixelgym_env.tasks.office.template import OfficeTask
 from pixelgym_env.worlds.office import OfficeWorld
@@ -211,12 +212,12 @@ def _guessed(fitted: Sequence[Sequence[str]], scored: Sequence[Sequence[str]]) -
 def fingerprints(task: OfficeTask) -> tuple[int, int]:
     """A hash of the instruction, and one of the instruction with the expected diff and answer.
 
-    The diff is taken without its digits and without the names of the records that it changes. Two
-    tasks that differ only in ids therefore count as the same, and so do some that really differ.
+    The diff names its records as the screen does, and is taken without its digits. Two tasks that
+    differ only in ids therefore count as the same, and so do some that really differ.
     """
     diff = sorted(
-        re.sub(r"\d+", "", f"{type(each).__name__} {each.kind.__name__} {dict(each.fields)}")
-        for each in task.patterns
+        re.sub(r"\d+", "", f"{name} {change}")
+        for name, change in expected_text(task.patterns, task.store).items()
     )
     ending = task.ending.answer, task.is_impossible
     return digest(task.instruction), digest(task.instruction, *ending, *diff)

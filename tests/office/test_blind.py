@@ -74,6 +74,7 @@ def test_tasks_that_differ_only_in_ids_count_as_the_same():
 
     def prints(key, **fields):
         job = replace(task.job, expect=[kit.Changed(kit.File, key, **fields)])
+        job = replace(job, store=job.store.put(task.store[kit.File][5]._replace(id=key)))
         return blind.fingerprints(replace(task, job=job))
 
     assert prints(5, parent=7) == prints(60, parent=80)

@@ -27,6 +27,8 @@ HELD_OUT = {
     "swap-tags when-last-changed heaviest-folder owner-of-mentioned-file",
     "sheets": "apply-corrections keep-values-only summarise-by-group highlight-outliers "
     "start-next-week latest-date who-is-lead check-statement",
+    "writer": "apply-comments name-reviewers flag-wrong-figure tag-approved-version",
+    "calendar": "change-series find-common-time cancel-and-tell missing-from-meeting",
 }
 """Moving a template off this list would put it into training, and spoil the unseen scores."""
 UNSEEN = {f"{family}/{name}" for family, names in HELD_OUT.items() for name in names.split()}

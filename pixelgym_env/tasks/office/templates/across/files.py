@@ -100,7 +100,11 @@ def replace_with_attachment(case: Case) -> Job:
         f"{place} as it is named, and move the old one to the bin.",
     )
     new = mails[0].attachments[0]
-    goals: list[Goal] = [scene.search_from(sender), SaveAttachment(mails[0].id, new, folder), Bin((old.id,))]
+    goals: list[Goal] = [
+        scene.search_from(sender),
+        SaveAttachment(mails[0].id, new, folder),
+        Bin((old.id,)),
+    ]
     expect = [
         Added(File, parent=folder, name=new.name, content=new.content),
         Changed(File, old.id, is_binned=True),

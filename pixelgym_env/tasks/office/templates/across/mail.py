@@ -66,7 +66,10 @@ def write_to_owner(case: Case) -> Job:
         f'Find out who owns {what}, and send them "{text}" under the subject "{subject}".',
         f'Whoever owns {what} should get a message from me: subject "{subject}", text "{text}".',
     )
-    goals: list[Goal] = [shown("properties", file, owner.name), Send(Draft(owner.name, subject, text))]
+    goals: list[Goal] = [
+        shown("properties", file, owner.name),
+        Send(Draft(owner.name, subject, text)),
+    ]
     expect = scene.sent([owner], subject=same_text(subject), body=phrases(text))
     return Job(
         asked, scene.store, goals, expect, near_miss=[Send(Draft(other.name, subject, text))]

@@ -92,7 +92,12 @@ def flag_and_tell_lead(case: Case) -> Job:
         f"{note}.",
     )
     entry = Enter(s.cell(row, "status"), status)
-    goals: list[Goal] = [s.search(row), s.see(row, "group"), entry, seeing(s.on("Rates", at + 1, 1), lead.name)]
+    goals: list[Goal] = [
+        s.search(row),
+        s.see(row, "group"),
+        entry,
+        seeing(s.on("Rates", at + 1, 1), lead.name),
+    ]
     expected.cells(s.title, {(row, s.column("status")): status})
     right, wrong = (Send(Draft(each.name, key, text)) for each in (lead, other))
     job = s.job(asked, [*goals, right], expected, [entry, wrong])

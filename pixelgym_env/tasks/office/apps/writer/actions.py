@@ -186,7 +186,7 @@ class Actions:
         )
 
     def _selected_formats(self) -> list[Format]:
-        span, found = self.span, []
+        span, found = self.span, list[Format]()
         for index in span.paragraphs[:_MOST_INSPECTED] if not span.is_empty else ():
             paragraph = self.document.paragraphs[index]
             part = slice(*span.within(index, len(paragraph.text)))

@@ -34,7 +34,8 @@ class Search(NamedTuple):
             paragraphs = enumerate(document.paragraphs if self.text else ())
             spans = [Span.at(at, *found.span()) for at, p in paragraphs for found in find(p.text)]
             document.derived["search"] = self, spans
-        return document.derived["search"][1]  # type: ignore[no-any-return]
+        matches: list[Span] = document.derived["search"][1]
+        return matches
 
 
 def format_at(document: Document, span: Span) -> Format:

@@ -74,7 +74,11 @@ class Route(NamedTuple):
 
     def selecting(self, anchor: Place, caret: Place | None = None, **more: Any) -> "Route":
         """The caret is scrolled into view."""
-        changes = {"anchor": anchor, "caret": caret or anchor, "reveal": self.reveal + 1}
+        changes: dict[str, Any] = {
+            "anchor": anchor,
+            "caret": caret or anchor,
+            "reveal": self.reveal + 1,
+        }
         return self._replace(**_AFTER_MOVING | changes | more)
 
     def showing(self, dialog: Literal["table", "count"] | Choosing | None) -> "Route":

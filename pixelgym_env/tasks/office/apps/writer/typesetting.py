@@ -3,7 +3,9 @@
 A paragraph is set once for each width, so an edit sets only the paragraphs that it changes.
 """
 
+from array import array
 from bisect import bisect_right
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -57,7 +59,7 @@ class Setting(NamedTuple):
     """A paragraph's lines, from its own top left."""
 
     lines: tuple[Line, ...]
-    edges: list[int]
+    edges: Sequence[int]
     """Where each character would start if the paragraph were one line."""
     height: int
 
@@ -74,7 +76,7 @@ class Setting(NamedTuple):
         return at + (at < line.end and edges[at + 1] - x < x - edges[at])
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def setting_of(paragraph: Paragraph, room: int, face: str, is_header: bool) -> Setting:
     text, style = paragraph.text, paragraph.style
     is_bold, size = is_header or style == TITLE or style in HEADINGS, SIZES[style]
@@ -103,7 +105,7 @@ def setting_of(paragraph: Paragraph, room: int, face: str, is_header: bool) -> S
                     pieces.append(Piece(left, edges[d] - edges[c], text[c:d], own, each))
         lines.append(Line(start, end, x, y, h := (h or line_height(size)) + 2, tuple(pieces)))
         y += h
-    return Setting(tuple(lines), edges, y)
+    return Setting(tuple(lines), array("i", edges), y)
 
 
 def _breaks(text: str, edges: list[int], room: int) -> list[tuple[int, int]]:

@@ -33,10 +33,11 @@ def way(store: Store, route: Route, context: Context, goal: Any) -> list[Step]:
     spot = spot_of(store, route)
     if spot and route.typed:
         return [_typing_on(spot, goal)]
+    subject: Any = goal.subject if isinstance(goal, See) else goal
     if isinstance(goal, c.NewDocument):
         file = goal.original.id if goal.original else None
     else:
-        file = goal.subject.file if isinstance(goal, See) else goal.file
+        file = subject.file
     if file and not spot:
         return [OpenRow(RECENT, file)]
     if file and spot and spot.file.id != file:
@@ -45,7 +46,7 @@ def way(store: Store, route: Route, context: Context, goal: Any) -> list[Step]:
         return _to_new_document(store, spot, spot.route if spot else route, goal)
     assert spot
     do = Actions(spot, context)
-    return _to_see(do, goal.subject) if isinstance(goal, See) else _to_do(do, goal)
+    return _to_see(do, subject) if isinstance(goal, See) else _to_do(do, goal)
 
 
 def _typing_on(spot: Spot, goal: Any) -> Step:

@@ -52,7 +52,7 @@ class Desk:
         self.where = f'"{self.title}.docx"' + f" (in {self.path})" * (case.difficulty == 3)
         """The document, as an instruction names it."""
         self.page = Manuscript(self.title, "serif" * dice.chance(0.3))
-        self.page.paragraph(*filled(dice, prose.BYLINES, 1), QUOTE)
+        self.page.paragraph(filled(dice, prose.BYLINES, 1)[0], QUOTE)
         if dice.chance(0.6):
             self.page.heading(dice.choice(("In brief", "At a glance", "Main points")), 2)
             self.page.items(filled(dice, prose.SUMMARY, dice.between(2, 4)))

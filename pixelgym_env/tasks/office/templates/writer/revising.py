@@ -202,8 +202,10 @@ def move_text(case: Case) -> Job:
     at = to - len(moved) * (to > moved[0])
     paste, wrong = (c.Paste(desk.key, Span.at(n), fragment) for n in (at, at + 1))
     expected.added(to - 1, [desk.document.paragraphs[n] for n in moved]).removed(moved)
-    goals = [desk.see(target.heading), desk.see(source.heading), desk.see(moved[0]), cut]
-    return desk.job(f"{asked} Leave no empty line behind.", [*goals, paste], expected, [cut, wrong])
+    goals = [desk.see(at) for at in (target.heading, source.heading, moved[0])]
+    return desk.job(
+        f"{asked} Leave no empty line behind.", [*goals, cut, paste], expected, [cut, wrong]
+    )
 
 
 @template("select", "description", "many")
@@ -211,7 +213,7 @@ def delete_marked_text(case: Case) -> Job:
     """Delete the sentences that have one format, among sentences that have others."""
     desk, dice = Desk(case), case.dice
     desk.write()
-    marks = [
+    marks: list[tuple[str, dict[str, object]]] = [
         ("struck through", {"strike": True}),
         ("underlined", {"underline": True}),
         ("in red text", {"color": "red"}),

@@ -1,5 +1,6 @@
 """How a card looks on the board. All the cards of a layout have one height."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from pixelgym_env.tasks.office.apps.board.records import BLOCKED_BY, PRIORITIES, Card, Label
@@ -26,6 +27,7 @@ def face_height(look: Look) -> int:
     return 2 * look.body.height + 56
 
 
+@lru_cache(maxsize=512)
 def buttons_of(layout: int, rect: Rect) -> tuple[Rect, Rect, Rect]:
     """Where a card's menu, its priority and its assignee are."""
     x, y, w, h = rect

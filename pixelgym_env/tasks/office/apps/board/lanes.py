@@ -10,8 +10,8 @@ from pixelgym_env.tasks.office.apps.board.actions import Dragged, Tracker, lazil
 from pixelgym_env.tasks.office.apps.board.detail_commands import Attach
 from pixelgym_env.tasks.office.apps.board.faces import Face, buttons_of, draw_face, face_height
 from pixelgym_env.tasks.office.apps.board.project_commands import MoveColumn
-from pixelgym_env.tasks.office.apps.board.records import Card, Lane, lanes_of, stacks
-from pixelgym_env.tasks.office.apps.board.route import CARDS, RAIL, SIDEBAR, Editing
+from pixelgym_env.tasks.office.apps.board.records import Card, Lane, Project, lanes_of, stacks
+from pixelgym_env.tasks.office.apps.board.route import CARDS, RAIL, SIDEBAR, TABS, Editing
 from pixelgym_env.tasks.office.drive import Carried
 from pixelgym_env.ui.kit.buttons import Button, Tool
 from pixelgym_env.ui.kit.controls import Clicked, Control
@@ -63,7 +63,9 @@ class Lanes:
     def arrange(self, sketch: Sketch, rect: Rect) -> None:
         tracker = self.tracker
         lanes, gap = lanes_of(tracker.store, tracker.place.project), (6, 0, 0)[tracker.layout]
-        step = max(min((rect.w - gap - _ADD) // len(lanes), _WIDEST), _NARROWEST[tracker.layout])
+        # The columns keep their widths while the side panel takes some of the room.
+        room = tracker.context.width if tracker.layout == TABS else rect.w
+        step = max(min((room - gap - _ADD) // len(lanes), _WIDEST), _NARROWEST[tracker.layout])
         heads: dict[Hashable, Rect] = {
             (Lane, lane.id): Rect(gap + at * step, gap, step - gap, _HEAD)
             for at, lane in enumerate(lanes)
@@ -83,9 +85,12 @@ class Lanes:
         sketch.add(whole)
         before = sketch.narrow(view)
         sketch.around += (name,)
+        # The wheel and a popover leave all of this as it is, and so lay out one column or none.
+        tables = tracker.cards, tracker.lanes, tracker.labels, tracker.people
+        shown = tracker.route, tracker.store[Project], tracker.formats, tracker.layout, *tables
         for at, lane in enumerate(lanes):
             place = Rect(left + gap + at * step, view.y + gap, step - gap, view.h - 2 * gap)
-            self._lane(sketch, place, lane, at)
+            sketch.keep(place, (lane, shown), partial(self._lane, sketch, place, lane, at))
         add = Tool("Add column", lazily(menus.asking, tracker.route, "lane"), "plus", color="muted")
         add.arrange(sketch, Rect(left + size[0] - _ADD + 1, view.y + gap + 3, 26, 26))
         sketch.clip, sketch.around = before, region.outer
@@ -195,14 +200,17 @@ class Lanes:
         sketch.add(control)
         more, priority, assignee = buttons_of(tracker.layout, rect)
         for place, what, tip in (
-            (priority, "priority", f"Priority: {card.priority}"),
+            (priority, "priority", card.priority + " priority"),
             (assignee, "assignee", face.assignee or "Unassigned"),
         ):
             label = f"Change {what} of {card.code}"
-            effect = lazily(tracker.ask, what, (key,), "", label)
+            effect = Given(partial(self._ask, what, key, label))
             sketch.add(Control(place, "button", label, effect, tip=tip, tints=True))
         label = f"Options of {card.code}"
         sketch.add(Control(more, "button", label, Popup(menu), tip="Options", tints=True))
+
+    def _ask(self, what: str, key: int, anchor: str, inputs: Inputs) -> Effect:
+        return self.tracker.ask(what, (key,), "", anchor)
 
     def _menu(self, key: int) -> list[Item]:
         return menus.card_menu(self.tracker, self.tracker.keys_with(key))

@@ -5,6 +5,7 @@ stacking order counts only between shapes that overlap. Any other difference los
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
@@ -13,6 +14,7 @@ from pixelgym_env.tasks.office.apps.slides.reading import deck_of
 from pixelgym_env.tasks.office.drive import File
 from pixelgym_env.tasks.office.expectations import Such
 from pixelgym_env.tasks.office.store import Store
+from pixelgym_env.ui.page import Rect
 
 TOLERANCE = 10
 """In points. At 800x600 this is four pixels or more, to either side."""
@@ -26,6 +28,22 @@ def between(low: int, high: int) -> Such:
 
 def near(value: int) -> Such:
     return between(value - TOLERANCE, value + TOLERANCE)
+
+
+@dataclass(frozen=True)
+class _EndsNear:
+    """A width or a height that puts the shape's far edge near a place."""
+
+    end: int
+
+    def __repr__(self) -> str:
+        return f"ending at {near(self.end)}"
+
+
+def edges_near(rect: Rect) -> dict[str, object]:
+    """The fields of a shape whose four edges are each within the tolerance of a rectangle's."""
+    far = {"w": _EndsNear(rect.right), "h": _EndsNear(rect.bottom)}
+    return {"x": near(rect.x), "y": near(rect.y), **far}
 
 
 class Expected:
@@ -111,7 +129,14 @@ def _fits(value: object, wanted: object, store: Store) -> bool:
 
 def _wrong_fields(wanted: Shape, shape: Shape, store: Store) -> list[str]:
     names = (name for name in Shape._fields[1:] if shape.text or name not in _TEXT_STYLES)
-    return [n for n in names if not _fits(getattr(shape, n), getattr(wanted, n), store)]
+
+    def is_right(name: str, want: object) -> bool:
+        if isinstance(want, _EndsNear):
+            end = shape.rect.right if name == "w" else shape.rect.bottom
+            return abs(end - want.end) <= TOLERANCE
+        return _fits(getattr(shape, name), want, store)
+
+    return [name for name in names if not is_right(name, getattr(wanted, name))]
 
 
 def _slide_faults(wanted: Slide, slide: Slide, store: Store) -> Iterator[str]:

@@ -29,7 +29,10 @@ def follow_agenda(case: Case) -> Job:
     """Put a deck's slides into the order that its agenda lists."""
     s, dice = Studio(case, _AGENDA_ITEMS), case.dice
     order, undone = list(s.fillers), []
-    for slide in dice.sample(s.fillers, case.level(1, 2, 4)):
+    for slide in dice.sample(s.fillers):
+        # Several moves can cancel out, and another is then made.
+        if len(undone) >= case.level(1, 2, 4) and order != s.fillers:
+            break
         start = order.index(slide)
         to = dice.choice([n for n in range(_AGENDA_ITEMS) if abs(n - start) > 1])
         order.insert(to, order.pop(start))

@@ -25,7 +25,7 @@ COLORS |= {"blue": STRONG[5], "purple": STRONG[6], "pink": STRONG[7]}
 NOUNS = {"rectangle": "square", "ellipse": "circle", "triangle": "triangle", "star": "star"}
 NOUNS |= {"diamond": "diamond"}
 """What an instruction calls each kind of shape, when it is as wide as it is high."""
-WITHIN = f"Up to {TOLERANCE} points off is fine."
+WITHIN = f"An edge may be up to {TOLERANCE} points off."
 _OCCASIONS = "review", "update", "briefing", "kickoff", "pitch", "workshop", "overview", "roadshow"
 
 

@@ -102,6 +102,7 @@ def date_in_notes(case: Case) -> Job:
     notes = [f"The {other} is on {written(days[2])}. {fact}", source.notes]
     if case.difficulty == 3:
         notes = [f'The date of the {event} is in the notes of "{source.title}".', notes[0]]
+        notes[1] = source.notes if case.is_impossible else notes[1]
     notes.append(f"Last year's {event} was on {written(days[3] - timedelta(400))}.")
     del s.fillers[:3]
     planted = [

@@ -1,12 +1,13 @@
 """Templates that need Files as well as Slides."""
 
 from dataclasses import replace
+from datetime import timedelta
 
 from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.files.commands import Rename
 from pixelgym_env.tasks.office.apps.slides import designs, seeding, wording
 from pixelgym_env.tasks.office.apps.slides.deck import At, Deck, Picture, Shape
-from pixelgym_env.tasks.office.apps.slides.expected import near
+from pixelgym_env.tasks.office.apps.slides.expected import edges_near
 from pixelgym_env.tasks.office.apps.slides.shape_commands import InsertPicture, Place, new_rect
 from pixelgym_env.tasks.office.drive import VIEW, File, Grant, path_text
 from pixelgym_env.tasks.office.expectations import Changed, Such
@@ -42,7 +43,7 @@ def frame_photo(case: Case) -> Job:
     clues = [f"is owned by {first.name}", f"is shared with {second.name}"]
     which = f"the photo in {stage.path(folder)} that {case.level(*clues, ' and '.join(clues))}"
     asked = case.say(
-        f"Insert {which} on {s.on(slide)}, and make it cover the grey frame exactly.",
+        f"On {s.on(slide)}, insert {which}, and make it cover the grey frame exactly.",
         f"The grey frame on {s.on(slide)} is for {which}. Lay the photo over it, edge to edge.",
         f"Take {which}, and give it the place and size of the grey frame on {s.on(slide)}.",
     )
@@ -50,7 +51,7 @@ def frame_photo(case: Case) -> Job:
     moved = new_rect("picture")._replace(x=frame.x, y=frame.y)
     fitting: list[Goal] = [Place(at, new, moved), Place(at, new, frame)]
     is_photo = Such(photo.name, lambda it, _: isinstance(it, Picture) and it.name == photo.name)
-    fields = dict(zip("xywh", map(near, frame), strict=True))
+    fields = edges_near(frame)
     expected = s.expected().adding(
         slide.id, Shape(0, "picture", *frame), picture=is_photo, **fields
     )
@@ -72,7 +73,8 @@ def name_the_version(case: Case) -> Job:
     marks, names = dice.sample(_VERSIONS, case.level(2, 3, 4)), cities(dice, 4)
     wanted, *others = tokens(dice, *case.level((4, 1), (2, 2), (3, 2)))
     column, place, versions = dice.below(4), dice.between(0, 4), []
-    for mark in marks:
+    keys = dice.sample([s.file.id, *(s.store[File].new_id() + n for n in range(len(marks) - 1))])
+    for mark, key in zip(marks, keys, strict=True):
         # The wanted marker is in every version, but only in the first is it over the right city.
         markers = [dice.choice(others) for _ in names]
         markers[(column + dice.between(1, 3)) % 4 if versions else column] = wanted
@@ -84,9 +86,9 @@ def name_the_version(case: Case) -> Job:
             ]
         body = [*s.fillers[:place], designs.titled("Site status", *shapes), *s.fillers[place:]]
         deck = Deck(seeding.numbered([s.cover, *body]), s.theme)
-        key = s.store[File].new_id() if versions else s.file.id
-        versions.append(s.file._replace(id=key, name=f"{s.file.stem} {mark}.pptx", content=deck))
-        s.put(versions[-1])
+        name, when = f"{s.file.stem} {mark}.pptx", s.file.modified - timedelta(dice.below(30))
+        versions.append(s.file._replace(id=key, name=name, content=deck, modified=when))
+    s.put(*versions)
     s.is_open, stem = False, s.file.stem
     name = f"{stem} {dice.choice(('approved', 'final', 'to send', 'master'))}.pptx"
     folder = path_text(s.store[File], s.file.parent)
@@ -100,5 +102,5 @@ def name_the_version(case: Case) -> Job:
     ordered = sorted(versions, key=lambda each: each.name)
     opened = ordered[: ordered.index(versions[0]) + 1]
     goals: list[Goal] = [See("slides", At(f.id, place + 2), names[column]) for f in opened]
-    expect = [Changed(File, s.file.id, name=name)]
-    return s.job(asked, [*goals, Rename(s.file.id, name)], expect, [Rename(versions[1].id, name)])
+    expect = [Changed(File, keys[0], name=name)]
+    return s.job(asked, [*goals, Rename(keys[0], name)], expect, [Rename(keys[1], name)])

@@ -11,7 +11,7 @@ from pixelgym_env.tasks.office.apps.sheets.ledgers import table_sheet
 from pixelgym_env.tasks.office.apps.sheets.places import Cell, Tab
 from pixelgym_env.tasks.office.apps.slides import designs, wording
 from pixelgym_env.tasks.office.apps.slides.designs import BASELINE
-from pixelgym_env.tasks.office.apps.slides.expected import near
+from pixelgym_env.tasks.office.apps.slides.expected import edges_near
 from pixelgym_env.tasks.office.apps.slides.geometry import GRID
 from pixelgym_env.tasks.office.apps.slides.shape_commands import Place
 from pixelgym_env.tasks.office.drive import File
@@ -59,7 +59,7 @@ def draw_bars(case: Case) -> Job:
     book, expected, resizes = _Workbook(s, figures, measures), s.expected(), []
     for city in stale:
         bar, h = slide.shapes[names.index(city) + 1], values[city]
-        expected.shape(slide.id, bar, x=near(bar.x), y=near(BASELINE - h), w=near(bar.w), h=near(h))
+        expected.shape(slide.id, bar, **edges_near(bar.rect._replace(y=BASELINE - h, h=h)))
         h -= h % GRID
         resizes.append(Place(s.at(slide), (bar.id,), bar.rect._replace(y=BASELINE - h, h=h)))
     which = f"the bar{'s' * (count > 1)} for {listed(stale)}"

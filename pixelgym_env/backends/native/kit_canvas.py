@@ -21,7 +21,9 @@ def render(scene: Scene, canvas: Frame, painted: Sequence[Layer] | None, borrow:
     """
     screen, rows = (0, 0, *scene.viewport), canvas.reshape(len(canvas), -1)
     if painted is not scene.layers:
-        for area in [screen] if painted is None else _damage(painted, scene.layers):
+        # When even the backmost marks differ, comparing the rest would take longer than it saves.
+        is_kept = painted and painted[0].marks[:2] == scene.layers[0].marks[:2]
+        for area in _damage(painted, scene.layers) if painted and is_kept else [screen]:
             paint(rows, _marks_in(scene.layers, area), area)
     if borrow and not scene.live:
         return canvas

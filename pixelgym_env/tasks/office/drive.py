@@ -4,12 +4,15 @@ import re
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import partial
+from itertools import islice
 from typing import Annotated, NamedTuple
 
 from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.dice import Dice
 from pixelgym_env.tasks.office.people import COLLEAGUES, ME
-from pixelgym_env.tasks.office.store import UNGRADED, Store, Table
+from pixelgym_env.tasks.office.stock import Stock
+from pixelgym_env.tasks.office.store import UNGRADED, Store, Table, new_record
 
 HOME = 1
 """The id of the top folder, whose own parent is 0."""
@@ -169,10 +172,10 @@ def dated(name: str, when: datetime) -> str:
 def seed_files(store: Store, dice: Dice) -> Iterator[File]:
     """About 220 files, in the folders of four areas of work and two general ones.
 
-    Folders lie up to four deep, and no two have one name. Downloads and one other folder are
-    longer than a window.
+    Folders lie up to four deep, and no two folders or files have one name. Downloads and one
+    other folder are longer than a window.
     """
-    now, random, taken = store.now, dice.random, set[tuple[int, str]]()
+    now, random = store.now, dice.random
     folders = [File(HOME, 0, "Home", True, modified=now)]
     named = set[str]()
     places: dict[int, tuple[str, int]] = {}
@@ -196,19 +199,34 @@ def seed_files(store: Store, dice: Dice) -> Iterator[File]:
         if at < 2:
             folder(deep if at else top, area)
     yield from folders
-    key, shifted = len(folders), dice.shifted
+    key, taken = len(folders), set[str]()
+    totals = {area: sum(n for own, n in places.values() if own == area) for area in areas}
+    drawn = {area: iter(_STOCKS[area].draw(dice, total)) for area, total in totals.items()}
     for parent, (area, count) in places.items():
-        for _ in range(count):
-            kind = content.extension(dice, area)
-            when = now - timedelta(0, 60 * int(800_000 * (r := random()) * r + 60))
-            name = dated(content.file_name(dice, area, kind), when)
-            if (place := (parent, name.casefold())) not in taken:
-                taken.add(place)
-                key, r = key + 1, random()
-                owner = ME if r < 0.5 else COLLEAGUES[int((2 * r - 1) * len(COLLEAGUES))]
-                body = Seeded(int(random() * 2**31), name, shifted)
-                file = File(key, parent, name, False, body, usual_size(kind, random()), when, owner)
+        for name, has_date, age, body, size, owner in islice(drawn[area], count):
+            when = now - age
+            name = dated(name, when) if has_date else name
+            if (folded := name.casefold()) not in taken:
+                taken.add(folded)
+                key += 1
+                body = body if name is body[1] else body._replace(title=name)
+                file = new_record(
+                    File, (key, parent, name, False, body, size, when, owner, *_PLAIN)
+                )
                 yield _marked(file, dice, now) if random() < 0.2 else file
+
+
+def _stock_file(area: str, dice: Dice) -> tuple[str, bool, timedelta, Seeded, int, int]:
+    """A name, whether it holds a date, and an age, a content, a size and an owner."""
+    name = content.file_name(dice, area, kind := content.extension(dice, area))
+    age = timedelta(0, 60 * int(800_000 * (r := dice.random()) * r + 60))
+    owner = ME if dice.chance(0.5) else dice.choice(COLLEAGUES)
+    body, size = Seeded(dice.below(2**31), name, dice.shifted), usual_size(kind, dice.random())
+    return name, bool(_DATED.search(name)), age, body, size, owner
+
+
+_STOCKS = {area: Stock(area, 96, partial(_stock_file, area)) for area in content.AREAS}
+_PLAIN = File(0, 0, "")[File._fields.index("is_binned") :]
 
 
 def _marked(file: File, dice: Dice, now: datetime) -> File:

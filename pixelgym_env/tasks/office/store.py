@@ -19,6 +19,8 @@ Record: TypeAlias = Any
 UNGRADED = object()
 """Marks a field, as in `Annotated[bool, UNGRADED]`, that counts only where a task names it."""
 _MOST_ANSWERS = 48
+new_record: Callable[..., Any] = tuple.__new__
+"""`new_record(kind, all_fields)` takes half the time of the kind's own constructor, for seeders."""
 
 
 @cache

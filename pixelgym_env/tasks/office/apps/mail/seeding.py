@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.apps.mail.records import (
@@ -23,7 +24,8 @@ from pixelgym_env.tasks.office.apps.mail.records import (
 from pixelgym_env.tasks.office.dice import Dice
 from pixelgym_env.tasks.office.drive import Seeded
 from pixelgym_env.tasks.office.people import COLLEAGUES, CONTACTS, ME, Person
-from pixelgym_env.tasks.office.store import Store
+from pixelgym_env.tasks.office.stock import Stock
+from pixelgym_env.tasks.office.store import Store, new_record
 from pixelgym_env.ui.kit.look import HUES
 
 FOLDER_NAMES = (
@@ -87,63 +89,80 @@ def _machine(kind: str, me: Person, other: Person) -> Party:
     return Party(other.company.replace(",", ""), f"no-reply@{other.address.partition('@')[2]}")
 
 
+class _Thread(NamedTuple):
+    """All of a conversation that does not depend on the mailbox."""
+
+    letter: content.Letter
+    files: tuple[Attachment, ...]
+    days: int
+    minute: int
+    """When it began, from the start of the working day."""
+    is_outside: bool
+    """Whether it is with another firm."""
+    is_mine: bool
+    """Whether the user began it."""
+    replies: tuple[timedelta, ...]
+    """How long after the message before it each reply came."""
+
+
+def _stock_thread(dice: Dice) -> _Thread:
+    letter = content.letter(dice)
+    name, is_personal = letter.attachment() if dice.chance(0.8) else None, not letter.is_automated
+    replies = dice.between(1, 3) if is_personal and dice.chance(0.3) else 0
+    return _Thread(
+        letter,
+        files=(attachment(name, dice),) if name else (),
+        days=int(_DAYS * dice.random() ** 1.8),
+        minute=dice.below(600),
+        is_outside=letter.is_automated or dice.chance(0.35),
+        is_mine=is_personal and dice.chance(0.14),
+        replies=tuple(_PAUSES[dice.below(len(_PAUSES))] for _ in range(replies)),
+    )
+
+
+_PAUSES = [timedelta(minutes=minutes) for minutes in range(9, 71)]
+_STOCK = Stock("mail", 1024, _stock_thread)
+_USUAL = tuple(map(Message._field_defaults.get, Message._fields[Message._fields.index("bcc") :]))
+
+
 def seed_messages(store: Store, dice: Dice) -> Iterator[Message]:
     """About 240 messages of the last five months. What the user wrote is in Sent or Drafts.
 
     Every reset pays for this, so messages share their tuples of recipients and labels.
     """
     people, now, random, choice = store[Person], store.now, dice.random, dice.choice
-    alone = {each.id: (Party.of(each),) for each in people}
-    me, to_me, labels = people[ME], alone[ME], [(each.id,) for each in store[Label]]
+    me, labels = people[ME], [(each.id,) for each in store[Label]]
     homes = [INBOX] * 18 + [ARCHIVE] * 6 + [BIN] + [f.id for f in store[Folder] if f.id > BIN] * 2
-    colleagues, contacts = ([people[key] for key in ids] for ids in (COLLEAGUES, CONTACTS))
+    circles = [[(people[k], (Party.of(people[k]),)) for k in ids] for ids in (COLLEAGUES, CONTACTS)]
+    to_me, morning = (Party.of(me),), now.replace(hour=8, minute=0)
     key, drafts = 0, dice.between(1, 6)
-    for _ in range(_THREADS):
-        letter, home, days = content.letter(dice), choice(homes), int(_DAYS * random() ** 1.8)
-        when, thread, subject = moment(now, days, dice), key + 1, letter.subject
-        other = choice(contacts if letter.is_automated or random() < 0.35 else colleagues)
-        to_them, tags = alone[other.id], choice(labels) if random() < 0.24 else ()
+    for letter, files, days, minute, is_outside, is_mine, replies in _STOCK.draw(dice, _THREADS):
+        home, circle = homes[int(random() * len(homes))], circles[is_outside]
+        when = morning + timedelta(-days, 60 * minute) if days else moment(now, 0, dice)
+        (other, to_them), thread = circle[int(random() * len(circle))], key + 1
+        sender, subject, tags = to_them[0], letter[0], choice(labels) if random() < 0.24 else ()
         cc: tuple[Party, ...] = ()
         if letter.is_automated:
-            sender, is_mine, turns = _machine(letter.kind, me, other), False, 1
+            sender = _machine(letter.kind, me, other)
             home = JUNK if letter.kind not in _DESKS and random() < 0.4 else home
         elif drafts:
             key, drafts, body = key + 1, drafts - 1, Turn(letter, me.first, other.first)
             yield Message(key, key, DRAFTS, to_me[0], to_them, subject, body, when, is_draft=True)
             continue
-        else:
-            sender, is_mine = to_them[0], random() < 0.14
-            turns = 1 if random() < 0.7 else dice.between(2, 4)
-            if random() < 0.2 and (copied := choice(colleagues)) != other:
-                cc = alone[copied.id]
-        name = letter.attachment() if random() < 0.8 else None
-        files = (attachment(name, dice),) if name else ()
-        for turn in range(turns):
+        elif random() < 0.2 and (copied := choice(circles[0])[1]) is not to_them:
+            cc = copied
+        for turn in range(len(replies) + 1):
             if turn:
-                is_mine, files, subject = not is_mine, (), "Re: " + letter.subject
-                if (when := when + timedelta(0, 60 * dice.between(9, 70))) >= now:
+                is_mine, files, subject = not is_mine, (), "Re: " + letter[0]
+                if (when := when + replies[turn - 1]) >= now:
                     break
             key += 1
             if is_mine:
-                body = Turn(letter, me.first, other.first, turn)
-                yield Message(
-                    key, thread, SENT, to_me[0], to_them, subject, body, when, True, cc, files
-                )
+                body = new_record(Turn, (letter, me.first, other.first, turn))
+                head = key, thread, SENT, to_me[0], to_them, subject, body, when
+                yield new_record(Message, (*head, True, cc, files, (), False, *_USUAL))
             else:
-                body = Turn(letter, other.first, me.first, turn)
+                body = new_record(Turn, (letter, other.first, me.first, turn))
+                head = key, thread, home, sender, to_me, subject, body, when
                 read, star = random() > (0.45 if days < 6 else 0.08), random() < 0.06
-                yield Message(
-                    key,
-                    thread,
-                    home,
-                    sender,
-                    to_me,
-                    subject,
-                    body,
-                    when,
-                    read,
-                    cc,
-                    files,
-                    tags,
-                    star,
-                )
+                yield new_record(Message, (*head, read, cc, files, tags, star, *_USUAL))

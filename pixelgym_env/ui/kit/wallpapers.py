@@ -11,8 +11,9 @@ _BANDS = 32
 
 
 @lru_cache(maxsize=64)
-def _shades(hue: int, dark: bool) -> list[Color]:
-    top, bottom = hsl(hue, 42, 16 if dark else 34), hsl(hue + 35, 38, 26 if dark else 52)
+def _shades(hue: int, dark: bool, deeper: int) -> list[Color]:
+    top = hsl(hue, 42, (16 if dark else 34) - deeper)
+    bottom = hsl(hue + 35, 38, 26 + 2 * deeper if dark else 52)
     return [mix(top, bottom, band * 100 // _BANDS) for band in range(_BANDS)]
 
 
@@ -67,5 +68,7 @@ WALLPAPERS: dict[str, Callable[[Sketch, Rect, list[Color]], None]] = {
 
 def draw_wallpaper(sketch: Sketch, rect: Rect, name: str) -> None:
     before = sketch.narrow(rect)
-    WALLPAPERS[name](sketch, rect, _shades(sketch.look.hue, sketch.look.dark))
+    # A pattern needs more contrast than a gradient, or its thumbnail would look flat.
+    deeper = 0 if name in ("Dusk", "Plain") else 8
+    WALLPAPERS[name](sketch, rect, _shades(sketch.look.hue, sketch.look.dark, deeper))
     sketch.clip = before

@@ -42,7 +42,7 @@ CATEGORIES = {
         ("programs", "defaults", "startup"),
     ),
     "privacy": Category(
-        ("Privacy and accounts", "Users and privacy", "Security"),
+        ("Privacy and users", "Users and privacy", "Security"),
         *("shield", "red"),
         ("accounts", "lock", "camera", "microphone", "location", "contacts"),
     ),
@@ -60,6 +60,7 @@ PAGE_OF = {setting: name for name, topic in TOPICS.items() for setting in topic.
 """The form that has each setting."""
 GENERAL = [each for each in PAGE_OF if each.key]
 """The settings of the whole computer, as against those of one record of a list."""
+_MOST_HITS = 20
 _FILLERS = frozenset({"a", "an", "the", "my", "to", "of", "on", "off", "for", "turn", "change"})
 
 
@@ -93,7 +94,9 @@ def _words(text: str) -> list[str]:
 def _index() -> list[tuple[Hit, list[str], list[str]]]:
     """Each hit, with the words of its name and its other words. A setting that each record of a
     list has leads to that list."""
-    found = [(Hit(t.name, t.title), t.hint) for t in TOPICS.values() if t.title and t.parent]
+    labels = {"", *(each.label for each in GENERAL)}
+    pages = [each for each in TOPICS.values() if each.parent and each.title not in labels]
+    found = [(Hit(each.name, each.title), each.hint) for each in pages]
     for each, page in PAGE_OF.items():
         hit = Hit(page, each.label, each) if each.key else Hit(TOPICS[page].parent, each.label)
         if each.key or not any(known.label == each.label for known, _ in found):
@@ -104,8 +107,8 @@ def _index() -> list[tuple[Hit, list[str], list[str]]]:
 
 @lru_cache(maxsize=64)
 def search(query: str) -> tuple[Hit, ...]:
-    """What has a word that starts with each word of the query, or failing that, with the most of
-    them. Hits whose own names match come first."""
+    """What has a word that starts with any word of the query. Hits that match more of its words
+    come first, and among those, the ones that do so in their own names."""
     asked = [each for each in _words(query) if each not in _FILLERS] or _words(query)
     stems = [each.removesuffix("s") if len(each) > 3 else each for each in asked[:12]]
 
@@ -113,5 +116,5 @@ def search(query: str) -> tuple[Hit, ...]:
         return sum(any(word.startswith(stem) for word in words) for stem in stems)
 
     scored = [(count(own + more), count(own), hit) for hit, own, more in _index()]
-    most = max(1, *(each[0] for each in scored))
-    return tuple(hit for n, _, hit in sorted(scored, key=lambda each: -each[1]) if n == most)
+    scored.sort(key=lambda each: (-each[0], -each[1]))
+    return tuple(hit for matches, _, hit in scored[:_MOST_HITS] if matches)

@@ -30,7 +30,8 @@ WIDEST = 920
 MARGIN = 16
 ROW_HEIGHTS = 50, 44, 32
 _HEADING = 32
-_LABELS = 200
+_LEAST_HINT = 150
+_LABELS = 210
 """The width of the labels' column in the classic layout."""
 
 
@@ -144,10 +145,8 @@ class Form:
             self._draw_section(sketch, heading, Rect(left + x, top + y, w, h))
             for at, (row, (x, y, w, h)) in enumerate(zip(rows, places, strict=True)):
                 spot = Rect(left + x, top + y, w, h)
-                # Tab must reach every control, so only the many results of a search are left out.
-                if place.page != catalog.SEARCH or spot.meets(rect):
-                    draw = partial(_draw_row, sketch, row, spot, self.layout, at)
-                    sketch.keep(("setting", spot), (row, at), draw)
+                draw = partial(_draw_row, sketch, row, spot, self.layout, at)
+                sketch.keep(("setting", spot), (row, at), draw)
         sketch.clip, sketch.around = before, region.outer
 
     def _draw_section(self, sketch: Sketch, heading: str, rect: Rect) -> None:
@@ -182,7 +181,8 @@ def _draw_row(sketch: Sketch, row: Entry | Link, spot: Rect, layout: int, at: in
         _draw_link(sketch, row, line, layout)
     else:
         sketch.about((row.setting, row.key))
-        sketch.add(Control(whole, "region", f"{row.setting.label} row", menu=partial(_menu, row)))
+        name, tip = f"{row.setting.label} row", row.setting.hint * (layout == CLASSIC)
+        sketch.add(Control(whole, "region", name, menu=partial(_menu, row), tip=tip))
         (_draw_classic if layout == CLASSIC else _draw_modern)(sketch, row, line, layout)
         galleries.draw(sketch, row.setting, row.value, Rect(x, line.bottom, w, 0), layout)
     sketch.about(None)
@@ -322,12 +322,14 @@ def _draw_classic(sketch: Sketch, row: Entry, line: Rect, layout: int) -> None:
         sketch.text((at, y, 60, h), row.text, None, ink)
         at += 64
     elif kind not in ("switch", "select", "button"):
-        at += sketch.text((at, y, w - _LABELS - 124, h), row.text, None, ink) + 12 * bool(row.text)
+        room = w - _LABELS - 124
+        at += max(sketch.text((at, y, room, h), row.text, None, ink), min(room, 140)) + 10
     if kind == "select" or row.action:
         width = SLIDER_WIDTH if kind == "select" else 100 if kind == "button" else 84
         _draw_control(sketch, row, line, at, width, layout)
         at += width + 12
     if kind != "switch":
         at = max(at, x + _LABELS + SLIDER_WIDTH + 70)
-    sketch.text((at, y, line.right - 28 - at, h), setting.hint, sized(sketch, -1), "muted")
+    if (room := line.right - 28 - at) >= _LEAST_HINT:
+        sketch.text((at, y, room, h), setting.hint, sized(sketch, -1), "muted")
     _draw_tool(sketch, row, Rect(line.right - 24, y + h // 2 - 10, 20, 20))

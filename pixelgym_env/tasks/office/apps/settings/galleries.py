@@ -12,7 +12,7 @@ from pixelgym_env.ui.kit.sketch import Sketch
 from pixelgym_env.ui.kit.wallpapers import draw_wallpaper
 from pixelgym_env.ui.page import Rect
 
-_TILES = {"accent": (66, 56), "wallpaper": (164, 124)}
+_TILES = {"accent": (60, 56), "wallpaper": (176, 128)}
 
 
 def _labels(setting: Setting, layout: int) -> list[str]:

@@ -102,7 +102,7 @@ class SideBar:
         lines, current = self._lines(path), path[:2][-1]
         height = lines[-1].y + lines[-1].h + 6 if lines else 0
         own = next((each for each in lines if each.page == current), None)
-        follow = (current, Rect(0, own.y, 1, own.h)) if own else None
+        follow = (current, Rect(0, own.y - own.h, 1, 3 * own.h)) if own else None
         region = scroller(sketch, "pages", rect, (rect.w - BAR, height), follow)
         before, top = sketch.narrow(region.view), rect.y - region.offset[1]
         sketch.around += (region.id,)

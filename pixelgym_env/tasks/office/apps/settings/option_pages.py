@@ -88,7 +88,7 @@ _STORAGE = {
     "Disk": (CAPACITY, OTHER_FILES, "programs"),
     "Cleaning up": under(
         switch("Automatic cleanup", "Free space without asking", "disk full"),
-        select("Keep temporary files for", "Since they were last used", "cache", _DAYS),
+        select("Keep temp files for", "Since they were last used", "cache temporary", _DAYS),
         select("Keep old updates for", "So that they can be rolled back", "", _DAYS),
         slider("Free space to keep", "Clean up below this share", "", range(5, 51, 5)),
     ),
@@ -107,7 +107,7 @@ _UPDATES = {
     ),
     "Downloads": (
         select("Update channel", "How early versions arrive", "beta", "Stable|Preview|Long-term"),
-        switch("Updates on metered networks", "Data charges may apply", "mobile hotspot"),
+        switch("Metered downloads", "Also update where data costs money", "mobile hotspot"),
         slider("Download limit", "The share of the connection", "bandwidth", range(10, 101, 10)),
     ),
 }

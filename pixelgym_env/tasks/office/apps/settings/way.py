@@ -83,8 +83,6 @@ def _to_fact(store: Store, route: Route, subject: Any) -> list[Step]:
         return _to_setting(store, route, about, key)
     if about != SEARCH:
         return _to_row(store, route, about, key)
-    if route.place[:3] == (SEARCH, 0, key.lower()):
-        return [Show(subject)]
     return [Use(Go(route.searching(key.lower())), {SEARCH: key.lower()})]
 
 
@@ -94,7 +92,7 @@ def _to_setting(store: Store, route: Route, setting: Setting, key: int) -> list[
     if place.page == SEARCH:
         hits = [each for each in catalog.search(place.text) if each.setting == setting]
         if hits:
-            return [Use(Go(route.to(place_of(hits[0])))), Show((SEARCH, setting.label))]
+            return [Use(Go(route.to(place_of(hits[0]))))]
     if setting in TOPICS[place.page].settings and place.key == key:
         return []
     return _to(store, route, PAGE_OF[setting], key)

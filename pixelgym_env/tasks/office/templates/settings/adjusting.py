@@ -27,7 +27,7 @@ _LOOK = {
     "Date format": "dates written like {}",
     "Clock format": "a {} clock",
     "First day of the week": "weeks that begin on {}",
-    "Taskbar alignment": "the taskbar's buttons at the {}",
+    "Taskbar alignment": 'a taskbar alignment of "{}"',
 }
 _SHOWN = [s for topic in desktop_pages.TOPICS for s in topic.settings if "shows_" in s.attribute]
 _WISHES = (
@@ -76,7 +76,7 @@ def change_settings(case: Case) -> Job:
     for setting in c.spread(_CHOICES, case.level(2, 3, 5)):
         if case.difficulty > 1:
             c.look_up(setting)
-        place = f" under {page_title(setting)}" * (case.difficulty == 1)
+        place = f" (under {page_title(setting)})" * (case.difficulty == 1)
         parts.append(c.phrase(c.change(setting)) + place)
     asked = case.say(
         f"In Settings, {joined(parts)}.",
@@ -95,10 +95,10 @@ def enable_and_tune(case: Case) -> Job:
         children = _FEATURES[feature]
         if case.difficulty == 1:
             children = [dice.choice([each for each in children if each.steps])]
-            first += f" under {page_title(feature)}"
+            first += f" (under {page_title(feature)})"
         parts.append(f"{first}, then {joined([c.phrase(c.change(each)) for each in children])}")
     slider = dice.choice(_LONE_SLIDERS)
-    last = c.phrase(c.change(slider)) + f" under {page_title(slider)}" * (case.difficulty == 1)
+    last = c.phrase(c.change(slider)) + f" (under {page_title(slider)})" * (case.difficulty == 1)
     listed = ". Next, ".join(parts)
     asked = case.say(
         f"In Settings, {listed}. Also {last}.",
@@ -114,9 +114,7 @@ def restyle_desktop(case: Case) -> Job:
     c, dice, parts = Computer(case), case.dice, []
     for label in dice.sample([*_LOOK], case.level(3, 4, 6)):
         text = c.value_text(c.change(LABELLED[label]))
-        parts.append(
-            _LOOK[label].format(text.lower() if "Theme" in label or "bar" in label else text)
-        )
+        parts.append(_LOOK[label].format(text))
     shown = [each for each in _SHOWN if not each.needs]
     hidden = [c.phrase(c.change(each)) for each in dice.sample(shown, case.level(0, 1, 2))]
     more = f" Then {joined(hidden)}." if hidden else ""

@@ -116,6 +116,8 @@ def replace_device(case: Case) -> Job:
     if case.is_impossible:
         c.store = c.store.remove(Device, [new.id])
         c.see_list("nearby", model)
+        for each in by_name(each for each in c.store[Device] if each.name == model):
+            c.see_row("nearby", each, each.address)
         return c.job(asked)
     c.see_list("bluetooth", sort)
     c.see_row("bluetooth", old)

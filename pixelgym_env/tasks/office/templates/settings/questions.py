@@ -83,7 +83,7 @@ def who_has_access(case: Case) -> Job:
         c.see_list(name, group[0].publisher)
         for each in by_name(group):
             c.see_row(name, each)
-    what = case.level("", "both ", "all of ") + joined([f"my {each}" for each in names])
+    what = case.level("", "both ", "all three of ") + joined([f"my {each}" for each in names])
     asked = case.say(
         f"Which programs from {group[0].publisher} are allowed to use {what}?",
         f"Check the privacy settings. Of the programs that {group[0].publisher} publishes, which "

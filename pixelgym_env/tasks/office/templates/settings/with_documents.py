@@ -135,7 +135,9 @@ def remove_leavers(case: Case) -> Job:
     file, where = _plant(c, "staff list.xlsx", _book(c, "Staff", rows))
     for at, row in enumerate(rows):
         if row[3] == "Left":
-            c.goals += [See("sheets", Cell(Tab(file.id, "Staff"), at, n), row[n]) for n in (1, 3)]
+            c.goals += [
+                See("sheets", Cell(Tab(file.id, "Staff"), at, n), row[n]) for n in (1, 2, 3)
+            ]
     c.remove(gone)
     who = case.level("everyone", "everyone", f"everyone from {teams[0]}")
     asked = case.say(

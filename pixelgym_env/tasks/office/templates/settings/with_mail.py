@@ -61,7 +61,9 @@ def join_network(case: Case) -> Job:
 def report_version(case: Case) -> Job:
     """Answer a message that asks for a program's version, and for facts about the computer."""
     c, dice = Computer(case), case.dice
-    program, twin = dice.sample([*c.store[Program]], 2)
+    program, *others = dice.sample([*c.store[Program]])
+    # A tool opens no type of file, so nothing else refers to its name.
+    twin = next(each for each in others if each.role == "Tools")
     if case.difficulty > 1:
         c.put(twin._replace(name=f"{program.name} {dice.choice(('Helper', 'Lite', 'Beta'))}"))
     facts, scene = dice.sample((SERIAL, ASSET, BUILD), case.difficulty - 1), Scene(c.so_far)

@@ -7,7 +7,7 @@ from functools import partial
 from pixelgym_env.tasks.office.apps.calendar.actions import Planner
 from pixelgym_env.tasks.office.apps.calendar.records import Event, moment
 from pixelgym_env.tasks.office.apps.calendar.route import CARDS, GRID, ONE_DAY
-from pixelgym_env.tasks.office.apps.calendar.tiles import draw_bar, event_control
+from pixelgym_env.tasks.office.apps.calendar.tiles import draw_event, event_control
 from pixelgym_env.tasks.office.apps.calendar.wording import day_text
 from pixelgym_env.ui.kit.controls import Control
 from pixelgym_env.ui.kit.dates import WEEKDAYS
@@ -82,7 +82,7 @@ class MonthView:
         shown = events if len(events) <= rows else events[: rows - 1]
         line = Rect(x + 1, y + _NUMBER + 1, w - 4, step - 1)
         for event in shown:
-            draw_bar(sketch, can, event, line, event.id == key)
+            draw_event(sketch, can, event, line, event.id == key, is_line=True)
             control = event_control(can, event, line)
             control.carries = _Dragged(event, day)
             sketch.add(control)

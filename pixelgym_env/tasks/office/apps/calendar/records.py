@@ -20,6 +20,8 @@ ZONES |= {"Dubai": 240, "Karachi": 300, "Mumbai": 330, "Bangkok": 420, "Singapor
 ZONES |= {"Tokyo": 540, "Brisbane": 600}
 """Minutes ahead of UTC. No zone has summer time."""
 
+_SCRAMBLE, _PRIME = 0x9E3779B97F4A7C15, 2**61 - 1
+
 Span: TypeAlias = tuple[int, int]
 """A start and an end, in minutes after midnight."""
 
@@ -85,14 +87,18 @@ class Event(NamedTuple):
 
     @property
     def span(self) -> Span:
-        start = minute_of(self.start)
-        return start, min(start + self.minutes, DAY)
+        """The part of its first day that the event takes."""
+        start, end = self.start, self.end
+        last = (
+            end.hour * 60 + end.minute if (end - start).days == 0 and end.day == start.day else DAY
+        )
+        return start.hour * 60 + start.minute, last
 
     def reply_of(self, person: int = ME) -> str:
         """The organizer has accepted, and a person who is not invited has the reply ""."""
         if person == self.organizer:
             return ACCEPTED
-        return next((reply for key, reply in self.guests if key == person), "")
+        return dict(self.guests).get(person, "")
 
     def answered(self, reply: str, person: int = ME) -> tuple[Guest, ...]:
         """The guests, with one's reply changed."""
@@ -127,7 +133,7 @@ class Diary(NamedTuple):
 
 @lru_cache(maxsize=2048)
 def _generated(seed: int, ordinal: int) -> tuple[Span, ...]:
-    bits, at, spans = pow(seed + 7919 * ordinal, 7, 2**61 - 1), 450, []
+    bits, at, spans = (seed + ordinal * _SCRAMBLE) ** 2 % _PRIME, 450, []
     while (at := at + 30 + 30 * (bits % 7)) < 1050:
         end = min(at + (30, 60, 60, 90, 120)[bits // 7 % 5], 1080)
         spans.append((at, end))
@@ -184,7 +190,7 @@ def merged(spans: Iterable[Span]) -> tuple[Span, ...]:
 def events_on(events: Table[Event], day: date) -> list[Event]:
     """All-day events first, and then by start, the longer before the shorter."""
     keys = events.query(_by_day, "start end is_all_day").get(day.toordinal(), ())
-    return sorted([events[key] for key in keys], key=_order)
+    return sorted(map(events.__getitem__, keys), key=_order)
 
 
 def _order(event: Event) -> tuple[bool, datetime, timedelta, int]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from itertools import chain, count
 
 from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.apps.calendar.records import (
@@ -56,6 +57,8 @@ _REPLIES = (ACCEPTED, ACCEPTED, ACCEPTED, ACCEPTED, TENTATIVE, DECLINED, UNANSWE
 _MY_REPLIES = (*[ACCEPTED] * 7, TENTATIVE, DECLINED, UNANSWERED, UNANSWERED)
 _LENGTHS = (30, 30, 45, 60, 60, 60, 90, 90, 120)
 _GAPS = (-30, 0, 30, 30, 60, 60, 90, 120, 150, 180)
+_PLAIN = False, (), 0, ""
+"""The last fields of an event that has a time, no attachment and no repeat."""
 _AFTER_MIDNIGHT = {minute: timedelta(minutes=minute) for minute in range(0, 1441, 15)}
 
 
@@ -91,14 +94,13 @@ def _party(dice: Dice) -> tuple[int, tuple[Guest, ...]]:
 
 
 def seed_events(store: Store, dice: Dice) -> Iterator[Event]:
-    """About 180 events. No two bookings of a room clash."""
+    """About 190 events. No two bookings of a room clash."""
     monday = moment(store.now.date() - timedelta(store.now.weekday()))
-    events = [*_routines(store, dice, monday), *_whole_days(store, dice, monday)]
-    yield from (each._replace(id=key) for key, each in enumerate(events, 1))
-    yield from _meetings(store, dice, monday, len(events))
+    keys = count(1)
+    return chain(*(each(store, dice, monday, keys) for each in (_routines, _whole_days, _meetings)))
 
 
-def _routines(store: Store, dice: Dice, monday: datetime) -> Iterator[Event]:
+def _routines(store: Store, dice: Dice, monday: datetime, keys: Iterator[int]) -> Iterator[Event]:
     names = [f"{content.department(dice)} {each}" for each in dice.sample(_ROUTINES, 3)]
     for at, (name, weekday) in enumerate(zip(names, dice.sample(range(5), 3), strict=True)):
         start = monday + timedelta(weekday - 35, 60 * dice.choice((540, 570, 840, 960)))
@@ -107,32 +109,32 @@ def _routines(store: Store, dice: Dice, monday: datetime) -> Iterator[Event]:
         rest = TEAM, host, guests, 0, "Video call", "", 5, False, (), at + 1
         rule, step = (FORTNIGHTLY, timedelta(14)) if at == 2 else (WEEKLY, timedelta(7))
         for _ in range(98 // step.days):
-            yield Event(0, name, start, start + length, *rest, rule)
+            yield Event(next(keys), name, start, start + length, *rest, rule)
             start += step
 
 
-def _whole_days(store: Store, dice: Dice, monday: datetime) -> Iterator[Event]:
+def _whole_days(store: Store, dice: Dice, monday: datetime, keys: Iterator[int]) -> Iterator[Event]:
     for week in WEEKS:
         weekday, who = dice.below(5), store[Person][dice.choice(COLLEAGUES)]
         start = monday + timedelta(7 * week + weekday)
         end, name = start + timedelta(dice.between(1, 5 - weekday)), dice.choice(_AWAY)
-        yield Event(0, name.format(who.first), start, end, TEAM, is_all_day=True)
+        yield Event(next(keys), name.format(who.first), start, end, TEAM, is_all_day=True)
         if dice.chance(0.6):
             start, name = monday + timedelta(7 * week + dice.below(5)), dice.choice(_OCCASIONS)
-            yield Event(0, name, start, start + timedelta(1), COMPANY, is_all_day=True)
+            yield Event(next(keys), name, start, start + timedelta(1), COMPANY, is_all_day=True)
 
 
-def _meetings(store: Store, dice: Dice, monday: datetime, key: int) -> Iterator[Event]:
+def _meetings(store: Store, dice: Dice, monday: datetime, keys: Iterator[int]) -> Iterator[Event]:
     people, rooms, random, choice = store[Person], [*store[Room]], dice.random, dice.choice
     projects = [content.project(dice) for _ in range(7)]
     topics = [content.topic(dice).capitalize() for _ in range(14)]
-    parties = [_party(dice) for _ in range(16)]
+    parties = [_party(dice) for _ in range(12)]
     new, after = Event._make, _AFTER_MIDNIGHT
     for offset in range(7 * WEEKS.start, 7 * WEEKS.stop):
         midnight, is_weekend = monday + timedelta(offset), offset % 7 > 4
         at, free = 480 + 120 * is_weekend + 30 * int(random() * 5), rooms[offset % 3 :: 3]
         while at < 1030 and not (is_weekend and random() < 0.6):
-            end, kind, key = at + choice(_LENGTHS), random(), key + 1
+            end, kind, key = at + choice(_LENGTHS), random(), next(keys)
             calendar, host, guests, room, place, notes = WORK, ME, (), 0, "", ""
             if is_weekend or kind < 0.07:
                 name, calendar = choice(_PASTIMES if is_weekend else _ERRANDS), PERSONAL
@@ -156,7 +158,3 @@ def _meetings(store: Store, dice: Dice, monday: datetime, key: int) -> Iterator[
                 (key, name, *times, calendar, host, guests, room, place, notes, reminder, *_PLAIN)
             )
             at = max(-(-end // 30) * 30 + choice(_GAPS), at + 30) + 180 * is_weekend
-
-
-_PLAIN = False, (), 0, ""
-"""The last fields of an event that has a time, no attachment and no repeat."""

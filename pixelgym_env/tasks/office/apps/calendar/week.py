@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from datetime import date, datetime, timedelta
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from pixelgym_env.actions import Point
@@ -11,12 +11,13 @@ from pixelgym_env.tasks.office.apps.calendar.records import (
     DAY,
     ZONES,
     Event,
+    Span,
     home_zone,
     minute_of,
     moment,
 )
 from pixelgym_env.tasks.office.apps.calendar.route import AGENDA, CARDS, GRID, ONE_DAY, PANE, Column
-from pixelgym_env.tasks.office.apps.calendar.tiles import draw_bar, draw_tile, event_control, lanes
+from pixelgym_env.tasks.office.apps.calendar.tiles import draw_event, event_control, lanes
 from pixelgym_env.tasks.office.apps.calendar.wording import day_text, hour_text, offset_text
 from pixelgym_env.ui.kit.controls import Clicked, Control
 from pixelgym_env.ui.kit.dates import WEEKDAYS
@@ -75,23 +76,30 @@ class Axes(NamedTuple):
         """A distance in minutes, to the nearest quarter of an hour."""
         return (pixels * 8 + self.hour) // (2 * self.hour) * SNAP
 
-    def tiles(self, can: Planner, column: int) -> list[tuple[Event, Rect]]:
-        events = [e for e in can.shown_on(self.first + timedelta(column)) if not e.is_all_day]
-        least = -(-(_LEAST_TILE + 1) * 60 // self.hour)
-        spans = [(start, max(end, start + least)) for start, end in (e.span for e in events)]
-        left, room = self.x(column) + 2, self.x(column + 1) - self.x(column) - _MARGIN
-        placed = []
-        for event, (start, end), (lane, count) in zip(events, spans, lanes(spans), strict=True):
-            x, y = lane * room // count, self.y(start) + 1
-            w = max((lane + 1) * room // count - x - 1, 1)
-            placed.append((event, Rect(left + x, y, w, self.y(end) - y)))
-        return placed
+    def tiles(self, shown: list[Event], column: int) -> list[tuple[Event, Rect]]:
+        events = [each for each in shown if not each.is_all_day]
+        left, right = self.x(column), self.x(column + 1)
+        places = _places(tuple([each.span for each in events]), right - left - _MARGIN, self.hour)
+        pairs = zip(events, places, strict=True)
+        return [(event, Rect(left + x, self.top + y, w, h)) for event, (x, y, w, h) in pairs]
+
+
+@lru_cache(maxsize=64)
+def _places(times: tuple[Span, ...], room: int, hour: int) -> list[tuple[int, int, int, int]]:
+    """Where a day's tiles lie, from the day's left and from midnight."""
+    least = -(-(_LEAST_TILE + 1) * 60 // hour)
+    spans, places = [(start, max(end, start + least)) for start, end in times], []
+    for (start, end), (lane, count) in zip(spans, lanes(spans), strict=True):
+        x, y = lane * room // count, start * hour // 60 + 1
+        places.append((x + 2, y, max((lane + 1) * room // count - x - 1, 1), end * hour // 60 - y))
+    return places
 
 
 class Week:
     def __init__(self, can: Planner, selected: Event | None, slot: datetime | None) -> None:
         self.can, self.selected, self.slot = can, selected, slot
         self.days = can.route.days(can.style.first_weekday)
+        self.shown = [*map(can.shown_on, self.days)]
         self.zones = [*filter(None, (can.route.second_zone, home_zone(can.store)))]
 
     def measure(self, sketch: Sketch, room: int) -> tuple[int, int]:
@@ -144,19 +152,19 @@ class Week:
             left, right = axes.x(column), axes.x(column + 1)
             x = right - 3 if subject.is_beside else (left + right) // 2
             return Rect(x, axes.y(minute_of(subject.when)) + 3, 1, 1)
-        is_event = type(subject) is tuple and subject[0] is Event
         grip = subject if isinstance(subject, Grip) else None
-        event = self.can.events.get(grip.key if grip else subject[1] if is_event else None)  # type: ignore[index]
+        key = subject[1] if type(subject) is tuple and subject[0] is Event else grip and grip.key
+        event = self.can.events.get(key)
         if not event or event.day not in self.days:
             return None
-        tile = dict(axes.tiles(self.can, self.days.index(event.day))).get(event)
+        tile = dict(axes.tiles(self.shown[column := self.days.index(event.day)], column)).get(event)
         if not tile or not grip:
             return tile
         return Rect(tile.center.x, tile.bottom - 2 if grip.is_edge else tile.y + 3, 1, 1)
 
     def _bars(self) -> list[tuple[Event, int, int, int]]:
         """Each all-day event, with its first column, the column after its last, and its lane."""
-        found = {e: None for day in self.days for e in self.can.shown_on(day) if e.is_all_day}
+        found = dict.fromkeys(e for events in self.shown for e in events if e.is_all_day)
         first, count = self.days[0], len(self.days)
         spans = [
             (max((e.day - first).days, 0), min((e.last_day - first).days + 1, count)) for e in found
@@ -197,7 +205,7 @@ class Week:
         for event, start, end, lane in (each for each in bars if each[3] < rows):
             width = axes.x(end) - axes.x(start) - _MARGIN - 1
             bar = Rect(axes.x(start) + 2, y + head + 1 + lane * _BAR_HEIGHT, width, _BAR_HEIGHT - 1)
-            draw_bar(sketch, can, event, bar, event == self.selected)
+            draw_event(sketch, can, event, bar, event == self.selected, is_line=True)
             control = event_control(can, event, bar)
             control.on_drag = partial(self._shifted, axes, event)
             sketch.add(control)
@@ -296,10 +304,10 @@ class Week:
         sketch.add(ground)
 
     def _draw_day(self, sketch: Sketch, axes: Axes, column: int, selected: int) -> None:
-        can = self.can
-        for event, rect in axes.tiles(can, column):
-            if rect.meets(sketch.clip):
-                draw_tile(sketch, can, event, rect, event.id == selected)
+        can, top, bottom = self.can, sketch.clip.y, sketch.clip.bottom
+        for event, rect in axes.tiles(self.shown[column], column):
+            if top < rect.y + rect.h and rect.y < bottom:
+                draw_event(sketch, can, event, rect, event.id == selected)
                 control = event_control(can, event, rect)
                 control.on_drag = partial(self._dragged, axes, event, rect)
                 sketch.add(control)

@@ -16,15 +16,18 @@ def time_text(style: Formats, minute: int) -> str:
     return style.time(moment(date.min, minute))
 
 
+@lru_cache(maxsize=1024)
 def span_text(style: Formats, span: Span) -> str:
     return f"{time_text(style, span[0])}{DASH}{time_text(style, span[1])}"
 
 
+@lru_cache(maxsize=256)
 def hour_text(style: Formats, minute: int) -> str:
     """A time on an axis, where "9 AM" needs no minutes."""
     return time_text(style, minute % 1440).replace(":00 ", " ")
 
 
+@lru_cache(maxsize=1024)
 def day_text(style: Formats, day: date, with_year: bool = True) -> str:
     return f"{WEEKDAYS[day.weekday()][:3]} {style.date(day, with_year)}"
 

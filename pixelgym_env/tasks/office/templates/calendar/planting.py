@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from typing import Any
+from unicodedata import normalize
 
 from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.calendar.records import (
     ACCEPTED,
+    DAY,
     DECLINED,
     TENTATIVE,
     UNANSWERED,
@@ -16,7 +18,6 @@ from pixelgym_env.tasks.office.apps.calendar.records import (
     Room,
     Schedule,
     Span,
-    events_on,
     moment,
     overlaps,
 )
@@ -30,7 +31,6 @@ from pixelgym_env.tasks.office.store import Store, graded_fields
 from pixelgym_env.tasks.office.template import Case
 from pixelgym_env.tasks.office.templates.mail.planting import same_text
 from pixelgym_env.ui.kit.dates import WEEKDAYS
-from pixelgym_env.ui.kit.lookups import folded
 
 REPLIES = ACCEPTED, TENTATIVE, DECLINED, UNANSWERED
 
@@ -53,12 +53,18 @@ class Plan:
     def put(self, *records: Any) -> None:
         self.store = self.store.put(*records)
 
+    def _on(self, day: date) -> list[Event]:
+        """Unlike `events_on`, this builds no index, which each planted event would make stale."""
+        start, end = moment(day), moment(day, DAY)
+        return [each for each in self.store[Event] if each.start < end and start < each.end]
+
     def project(self) -> str:
         """A name that a search finds in no event, room or person so far."""
         if not self._taken:
-            texts = {f"{each.name} {each.location} {each.notes}" for each in self.store[Event]}
+            texts = {t for e in self.store[Event] for t in (e.name, e.location, e.notes)}
             names = [each.name for each in self.store[Room]] + [p.name for p in self.store[Person]]
-            self._taken = folded(" ".join([*texts, *names, *MEETINGS]))
+            letters = normalize("NFD", " ".join([*sorted(texts), *names, *MEETINGS]))
+            self._taken = letters.encode("ascii", "ignore").decode().lower()
         while len(name := content.project(self.dice)) < 5 or name.lower() in self._taken:
             pass
         self._taken += f" {name.lower()}"
@@ -84,14 +90,14 @@ class Plan:
     def span(self, day: date, minutes: int = 0, latest: int = 1080) -> Span:
         """A time from 8:00 to `latest` that no planted event overlaps."""
         minutes = minutes or self.dice.choice((30, 45, 60, 60, 75, 90))
-        taken = [e.span for e in events_on(self.store[Event], day) if e.id in self._planted]
+        taken = [each.span for each in self._on(day) if each.id in self._planted]
         step = self.case.level(30, 15, 15)
         spans = [(start, start + minutes) for start in range(480, latest - minutes + 1, step)]
         return self.dice.choice([s for s in spans if not any(overlaps(s, t) for t in taken)])
 
     def clear(self, day: date, span: Span) -> None:
         """Remove the events that overlap a time, but for planted and all-day ones."""
-        events = [e for e in events_on(self.store[Event], day) if e.id not in self._planted]
+        events = [e for e in self._on(day) if e.id not in self._planted]
         gone = [each.id for each in events if not each.is_all_day and overlaps(each.span, span)]
         self.store = self.store.remove(Event, gone) if gone else self.store
 
@@ -151,7 +157,7 @@ class Plan:
         spans = owner.diary.on(day)
         if kind is Person:
             # An entry such as "Ana on leave" would contradict the free times.
-            first, events = self.store[Person][key].first, events_on(self.store[Event], day)
+            first, events = self.store[Person][key].first, self._on(day)
             away = [e.id for e in events if e.is_all_day and e.name.startswith(first)]
             self.store = self.store.remove(Event, away)
         if is_busy:

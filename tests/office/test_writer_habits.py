@@ -6,10 +6,13 @@ import pytest
 import pixelgym_env as px
 from office.driving import Driver
 from pixelgym_env.agents import oracle
+from pixelgym_env.tasks.office.apps.mail.records import Attachment
 from pixelgym_env.tasks.office.apps.writer.document import Place
 from pixelgym_env.tasks.office.apps.writer.reading import document_of
+from pixelgym_env.tasks.office.desktop.performing import perform
 from pixelgym_env.tasks.office.desktop.screen import scene, settle
 from pixelgym_env.tasks.office.drive import File
+from pixelgym_env.ui.kit.effects import OpenRecord
 from pixelgym_env.ui.kit.elements import elements_of
 
 
@@ -37,7 +40,7 @@ def test_the_pointer_selects_words_sentences_paragraphs_and_spans():
     page = Author("One fine day. Another day\nLast line\n")
     assert page.double_click(page.point(0, 6)).selected == "fine"
     assert page.click(page.point(0, 6), modifiers=["Ctrl"]).selected == "One fine day. "
-    assert page.click(page.point(1, 2), count=3).selected == "Last line\n"
+    assert page.click(page.point(0, 2), count=3).selected == "One fine day. Another day\n"
     assert page.drag(page.point(1, 4), page.point(0, 22)).selected == "day\nLast"
     assert (
         page.click(page.point(0, 4)).click(page.point(0, 12), modifiers=["Shift"]).selected
@@ -110,3 +113,13 @@ def test_what_was_typed_last_counts_at_the_finish(extra, reward):
         page.step(action)
     assert page.route.typed
     assert (page.type(extra) if extra else page).step(finish).reward == reward
+
+
+def test_an_attached_document_opens_read_only():
+    page = Driver("writer/rename-project")
+    attached = Attachment("Terms.docx", 900, "Pay within a week")
+    perform(page.desktop, "writer", OpenRecord(attached.as_file()))
+    page.type("x")
+    assert "Pay within a week" in page.text and "Save a copy to edit it" in page.text
+    page.press("Ctrl+Shift+S", "Enter").type("Do: \n")
+    assert document_of(page.store[File][page.route.file]).text == "Do: \nPay within a week"

@@ -81,6 +81,13 @@ class Field:
         sketch.add(Control(rect, "textbox", self.label, None, self.id, True, widget=view))
 
 
+def nearest_index(font: Font, text: str, lines: Sequence[tuple[int, int]], x: int, y: int) -> int:
+    """The caret's index nearest to a point, from the top left of a text that is wrapped so."""
+    start, end = lines[max(min(y // (font.height + 1), len(lines) - 1), 0)]
+    edges = font.edges(text[start:end])
+    return start + min(range(len(edges)), key=lambda index: abs(edges[index] - x))
+
+
 class TextView(NamedTuple):
     """A field's text on the screen. An offset scrolls one line sideways, and several lines up."""
 
@@ -110,10 +117,7 @@ class TextView(NamedTuple):
 
     def index_at(self, text: str, x: int, y: int) -> int:
         """The caret's index nearest to a point, from the top left of the whole text."""
-        lines = self.lines(text)
-        start, end = lines[max(min(y // self.step, len(lines) - 1), 0)]
-        edges = self.font.edges(text[start:end])
-        return start + min(range(len(edges)), key=lambda index: abs(edges[index] - x))
+        return nearest_index(self.font, text, self.lines(text), x, y)
 
     def index_under(self, text: str, point: Point, offset: int) -> int:
         x, y, is_line = point.x - self.rect.x, point.y - self.rect.y, self.field.lines == 1

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pixelgym_env.actions import Point
 from pixelgym_env.ui.kit.controls import Clicked, Control
 from pixelgym_env.ui.kit.effects import Clip, Copy, Effect, Item, Remember
+from pixelgym_env.ui.kit.fields import nearest_index
 from pixelgym_env.ui.kit.fonts import wrap
 from pixelgym_env.ui.kit.labels import Paragraphs, sized
 from pixelgym_env.ui.kit.sketch import Sketch
@@ -38,9 +39,7 @@ class Passage(Paragraphs):
         Paragraphs.arrange(self, sketch, rect)
 
         def index(point: Point) -> int:
-            start, end = lines[max(min((point.y - rect.y) // step, len(lines) - 1), 0)]
-            edges = face.edges(text[start:end])
-            return start + min(range(len(edges)), key=lambda n: abs(rect.x + edges[n] - point.x))
+            return nearest_index(face, text, lines, point.x - rect.x, point.y - rect.y)
 
         def selecting(anchor: int, caret: int) -> Effect:
             return Remember(_SELECTED, (self.id, Selected(text, anchor, caret)))

@@ -48,7 +48,7 @@ def at_match(document: Document, route: Route, search: Search, step: int = 1) ->
         return route
     start = route.span.start if is_new or step < 0 else route.span.end
     at = bisect_left(matches, Span(start, start)) - (step < 0)
-    return route.selecting(*matches[at % len(matches)], is_jump=True)
+    return route.selecting(*matches[at % len(matches)])
 
 
 def _replacing(spot: Spot, inputs: Inputs) -> Effect:

@@ -57,13 +57,8 @@ def draw_line(
     for start, end, color in lit:
         if start <= line.end and line.start < end:
             a, b = setting.x_of(line, start), setting.x_of(line, end) + 5 * (end > line.end)
-            if paragraph.runs and any(piece.format.highlight for piece in line.pieces):
-                # A selection lets highlights show through, so that a new one can be seen.
-                sketch.tint(
-                    (x + a, y, b - a, h), "accent" if color == "highlight" else "orange", 70
-                )
-            else:
-                sketch.box((x + a, y, b - a, h), color)
+            # A tint lets a highlight show through, so that a new one can be seen.
+            sketch.tint((x + a, y, b - a, h), color, 64)
     for left, w, text, face, each in line.pieces:
         ink = sketch.colors[each.color or _INKS.get(paragraph.style, "ink")]
         top = y + 1 + (h - 2 - face.height) * 3 // 4
@@ -118,9 +113,9 @@ class Drawing:
         for at in range(bisect_left(self.matches, Span.at(index)), len(self.matches)):
             if (match := self.matches[at]).start.paragraph > index:
                 break
-            lit.append((match.start.offset, match.end.offset, "orange-soft"))
+            lit.append((match.start.offset, match.end.offset, "orange"))
         if span and span.start.paragraph <= index <= span.end.paragraph and not span.is_empty:
-            lit.append((*span.within(index, len(paragraph.text) + 1), "highlight"))
+            lit.append((*span.within(index, len(paragraph.text) + 1), "accent"))
         sketch.about(subject if self.file is None else Reading(self.file, "paragraph", index))
         for line in setting.lines:
             draw_line(sketch, paragraph, setting, line, Point(x, y), document.open_comments, lit)

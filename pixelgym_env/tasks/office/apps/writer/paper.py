@@ -52,7 +52,9 @@ class Paper:
             return Rect(left + x, _EDGE + y, w, h)
 
         caret = pages.caret(route.span.start if route.is_jump else route.caret)
-        above, h = (rect.h // 6, rect.h) if route.is_jump else (4, caret.h + 8)
+        # A match is shown with some text around it.
+        near = rect.h // 4 if route.finding else 4
+        above, h = (rect.h // 6, rect.h) if route.is_jump else (near, caret.h + 2 * near)
         follow = route.reveal, Rect(0, _EDGE + caret.y - above, 1, h)
         size = 1, max(pages.tops[-1] + _EDGE, rect.h + 1)
         sketch.box(rect, self.fill)

@@ -54,7 +54,7 @@ class Desk:
         self.page = Manuscript(self.title, "serif" * dice.chance(0.3))
         self.page.paragraph(filled(dice, prose.BYLINES, 1)[0], QUOTE)
         if dice.chance(0.6):
-            self.page.heading(dice.choice(("In brief", "At a glance", "Main points")), 2)
+            self.page.heading(dice.choice(("In brief", "At a glance", "Main points")))
             self.page.items(filled(dice, prose.SUMMARY, dice.between(2, 4)))
         self.sections: list[Section] = []
         self._headings = dice.sample([*prose.SECTIONS])

@@ -1,6 +1,7 @@
 """Templates that format, replace, move and delete a document's text."""
 
 from functools import partial
+from typing import Any
 
 from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.app import See
@@ -213,7 +214,7 @@ def delete_marked_text(case: Case) -> Job:
     """Delete the sentences that have one format, among sentences that have others."""
     desk, dice = Desk(case), case.dice
     desk.write()
-    marks: list[tuple[str, dict[str, object]]] = [
+    marks: list[tuple[str, Any]] = [
         ("struck through", {"strike": True}),
         ("underlined", {"underline": True}),
         ("in red text", {"color": "red"}),

@@ -72,7 +72,7 @@ class Lanes:
         }
         editing, cursor = tracker.route.editing, tracker.cards.get(tracker.route.selection.cursor)
         is_adding = editing and editing.what == "card"
-        column = editing.index if editing and is_adding else cursor and cursor.column
+        column = editing.at if editing and is_adding else cursor and cursor.column
         token = is_adding or (cursor and cursor.id), column, tracker.opened is None
         follow = (token, heads[Lane, column]) if (Lane, column) in heads else None
         size, name = (gap + step * len(lanes) + _ADD, 1), f"board {tracker.place.project}"

@@ -32,7 +32,7 @@ class Editing(NamedTuple):
     index, or a new `card` with its column."""
 
     what: str
-    index: int = 0
+    at: int = 0
 
 
 Modal: TypeAlias = Asking | Chooser

@@ -9,7 +9,7 @@ from pixelgym_env.tasks.office.apps.mail.commands import Send
 from pixelgym_env.tasks.office.apps.mail.drafts import Draft
 from pixelgym_env.tasks.office.expectations import ANYTHING, Added, phrases
 from pixelgym_env.tasks.office.formats import formats
-from pixelgym_env.tasks.office.template import Case, Job, template
+from pixelgym_env.tasks.office.template import Case, Goal, Job, template
 from pixelgym_env.tasks.office.templates.board.planting import (
     Backlog,
     changed,
@@ -63,9 +63,7 @@ def order_from_mail(case: Case) -> Job:
     """Put cards at the top of their column, in the order that a colleague's mail gives."""
     backlog, dice, count = Backlog(case), case.dice, case.level(2, 3, 4)
     lane, [sender] = backlog.open_lanes()[0], backlog.colleagues(1)
-    while len(backlog.inside(lane)) < count + 5:
-        backlog.card(lane)
-    cards = dice.sample(backlog.inside(lane)[1:], count)
+    cards = dice.sample(backlog.fill(lane, count + 5)[1:], count)
     scene = Scene(backlog.lent())
     ages, subject = scene.days(2), _subject(scene, "Order of work after")
     folder, draft = scene.somewhere(), None
@@ -94,7 +92,7 @@ def order_from_mail(case: Case) -> Job:
         afters = TOP, *(each.id for each in run)
         return [Move((c.id,), lane.id, after) for c, after in zip(run, afters, strict=False)]
 
-    goals = [*(see(mail, each.code) for each in cards), *moves(cards)]
+    goals: list[Goal] = [*(see(mail, each.code) for each in cards), *moves(cards)]
     expect = changed(cards, rank=in_a_run(lane, cards, at_top=True))
     return Job(asked, scene.store, goals, expect, near_miss=moves(cards[::-1]))
 

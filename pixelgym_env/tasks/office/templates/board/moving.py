@@ -59,7 +59,7 @@ def place_card(case: Case) -> Job:
     lane, elsewhere, *_ = backlog.open_lanes()
     cards = [backlog.alike(lane if case.difficulty == 1 else elsewhere)[0]]
     cards += [backlog.card() for _ in range(case.difficulty == 3)]
-    held = backlog.inside(lane)
+    held = backlog.fill(lane, 7)
     near = {n + by for n, each in enumerate(held) if each in cards for by in (-1, 0, 1)}
     anchor = case.dice.choice([each for n, each in enumerate(held) if n not in near])
     others = [TOP, *(each.id for each in held if each not in cards)]
@@ -78,7 +78,7 @@ def place_card(case: Case) -> Job:
         f"Rearrange the board to have {what} {where}.",
     )
     run = in_a_run(lane, [*cards, anchor] if is_above else [anchor, *cards])
-    goals = [*map(see, (anchor, *cards)), *moves(above if is_above else below)]
+    goals: list[Goal] = [*map(see, (anchor, *cards)), *moves(above if is_above else below)]
     expect = changed(cards, column=lane.id, rank=run)
     return Job(asked, backlog.store, goals, expect, near_miss=moves(below if is_above else above))
 
@@ -89,9 +89,7 @@ def respect_limit(case: Case) -> Job:
     backlog, dice = Backlog(case), case.dice
     at, excess = dice.between(1, len(backlog.lanes) - 2), case.difficulty + dice.below(2)
     back, lane = backlog.lanes[at - 1], backlog.lanes[at]
-    while len(backlog.inside(lane)) < excess + case.level(3, 5, 7):
-        backlog.card(lane)
-    held = dice.sample(backlog.inside(lane))
+    held = dice.sample(backlog.fill(lane, excess + case.level(3, 5, 7)))
     days = sorted(dice.sample(range(1, case.level(70, 40, 24)), len(held)), reverse=True)
     held = [backlog.put(c, due=backlog.day(n, n)) for c, n in zip(held, days, strict=True)]
     backlog.store = backlog.store.put(lane := lane._replace(limit=len(held) - excess))

@@ -86,7 +86,8 @@ class Backlog:
     def label(self, project: Project | None = None) -> Label:
         """One of a project's usual labels, or with no project, one that all projects use."""
         labels, last = [*self.store[Label]], 3 * (project.id if project else len(self._firsts))
-        return self.dice.choice(labels[last - 3 : last] if project else labels[last:])
+        usual: list[Label] = labels[last - 3 : last] if project else labels[last:]
+        return self.dice.choice(usual)
 
     def day(self, least: int = 2, most: int = 60) -> date:
         return self.today + timedelta(self.dice.between(least, most))
@@ -128,6 +129,12 @@ class Backlog:
             days_old=dice.between(45, 90),
         )
         return self.put(made, **fields)
+
+    def fill(self, lane: Lane, least: int) -> list[Card]:
+        """Plant cards until a column holds so many. Returns all of its cards, from the top."""
+        for _ in range(least - len(self.inside(lane))):
+            self.card(lane)
+        return self.inside(lane)
 
     def alike(self, lane: Lane | None = None, **fields: Any) -> list[Card]:
         """A card in a column, and then look-alikes anywhere in its project: more at each level."""

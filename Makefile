@@ -41,14 +41,17 @@ pins: $(VENV)/installed
 	echo hypothesis pytest | tr ' ' '\n' | $(COMPILE) - build/pixelgym-v1/pyproject.toml \
 		--output-file constraints/verifiers-0.4.txt
 
-$(VENV)/installed: pyproject.toml $(PINS) grounding_data/manifest.json
+$(VENV)/installed: pyproject.toml $(PINS) grounding_data/manifest.json kernel/painter.c
 	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 14) or sys.exit("PixelGym needs Python 3.11 to 3.13; name one, as in: make PYTHON=python3.12")'
 	$(PYTHON) -m venv $(VENV)
 ifdef CI
 	@# uv is minutes quicker, and fills the cache from which the system tests install.
 	$(BIN)/python -m pip install --quiet --constraint $(PINS) uv
 	$(BIN)/uv pip install --python $(BIN)/python $(OURS)
+	$(BIN)/uv pip install --python $(BIN)/python --quiet ./kernel
 else
 	$(BIN)/python -m pip install $(OURS)
+	@# The compiled painter is optional, and needs a C compiler.
+	-$(BIN)/python -m pip install --quiet ./kernel
 endif
 	touch $@

@@ -10,6 +10,8 @@ from pixelgym_env.backends.native.kit_paint import Edges
 from pixelgym_env.ui.kit.scene import Box, Layer, Mark, Scene
 
 _MOST_AREAS = 12
+_MOST_MARKS = 240
+"""When more marks change, nearly all between them has changed too."""
 _NEAR = 24
 """Changes that are this close are painted as one area."""
 
@@ -49,6 +51,8 @@ def _damage(old: Sequence[Layer], new: Sequence[Layer]) -> list[Edges]:
 
 def _merged(marks: Sequence[Mark]) -> list[Edges]:
     """Areas that hold all the marks. Large marks come first, because they hold most others."""
+    if len(marks) > _MOST_MARKS:
+        return [_bounds(marks)]
     areas: list[Edges] = []
     left = sorted(marks, key=lambda m: (m[2] - m[0]) * (m[3] - m[1]))
     for turn in range(_MOST_AREAS + 1):

@@ -188,8 +188,13 @@ def expected_text(patterns: Sequence[Pattern], start: Store) -> dict[str, str]:
     }
 
 
-def actual_text(patterns: Sequence[Pattern], start: Store, end: Store) -> dict[str, str]:
-    """The changes that count, for an episode's record."""
+def actual_text(
+    patterns: Sequence[Pattern], start: Store, end: Store, may_fail: bool = True
+) -> dict[str, str]:
+    """The changes that count, for an episode's record.
+
+    Without `may_fail` the patterns are known to hold, and their tests are not made again.
+    """
     asked = {(pattern.kind, pattern.id): pattern.fields for pattern in patterns}
     texts = {}
     for change in end.changes_since(start):
@@ -201,7 +206,7 @@ def actual_text(patterns: Sequence[Pattern], start: Store, end: Store) -> dict[s
             texts[f"{_name(kind, key)} (new)"] = _listed(fields)
         elif names := [*change.fields(), *asked.get((kind, key), ())]:
             found = _listed({name: _since(before, after, name) for name in names})
-            why = _explanations(asked.get((kind, key), {}), after, end)
+            why = _explanations(asked.get((kind, key), {}), after, end) if may_fail else []
             texts[_name(kind, key)] = _title(before) + "; ".join([*why, found])
     return texts
 

@@ -162,8 +162,9 @@ class OfficeTask:
         return wrong
 
     def judge(self, store: Store, ending: Finish) -> Verdict:
-        done = expectations.actual_text(self.patterns, self.store, store) | _said(ending)
         wrong = self.faults(store, ending)
+        done = expectations.actual_text(self.patterns, self.store, store, bool(wrong))
+        done |= _said(ending)
         return Verdict(done, tuple(wrong)) if done or not wrong else NO_SUBMISSION
 
 

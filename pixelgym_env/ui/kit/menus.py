@@ -61,12 +61,18 @@ def tidy(items: Items) -> list[Item]:
     return kept if not kept or kept[-1].label else kept[:-1]
 
 
+def _hint(item: Item) -> str:
+    return "Space" if item.keys == " " else item.keys.replace("Arrow", "")
+
+
 def lay_out_menu(sketch: Sketch, menu: OpenMenu, depth: int) -> Pane:
     """Each entry's control has its index as its `widget`. The menu stays on the screen."""
     look, screen, anchor, items = sketch.look, sketch.clip, menu.anchor, menu.items
     small, heights = sized(sketch, -1), [look.row if i.label else _DIVIDER_HEIGHT for i in items]
     margin = 32 if any(item.icon or item.checked for item in items) else 12
-    hints = max((fit(small, item.keys, 240)[1] + 24 * bool(item.keys) for item in items), default=0)
+    hints = max(
+        (fit(small, _hint(item), 240)[1] + 24 * bool(item.keys) for item in items), default=0
+    )
     labels = max((fit(look.body, item.label, 320)[1] for item in items), default=0)
     h = min(sum(heights), _MOST_ROWS * look.row + look.row // 2, screen.h - 24) + 10
     w = max(margin + labels + max(hints, 22) + 18 + BAR * (sum(heights) > h - 10), menu.least_width)
@@ -112,7 +118,7 @@ def lay_out_menu(sketch: Sketch, menu: OpenMenu, depth: int) -> Pane:
         if item.items:
             sketch.icon((x + w - 20, row.y, 16, h), "chevron-right", "muted", 14)
         elif item.keys:
-            hint = item.keys.replace("Arrow", "")
+            hint = _hint(item)
             sketch.text((x + w - 8 - hints, row.y, hints, h), hint, small, "muted", "right")
         sketch.add(Control(row, "menuitem", item.label, widget=index))
     return sketch.finish(f"menu {depth}", rect, rect.inset(look.radius))

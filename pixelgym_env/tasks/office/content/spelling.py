@@ -25,6 +25,8 @@ def _transliteration() -> dict[int, str]:
 def slug(text: str) -> str:
     """Lower-case ASCII letters and digits, with one hyphen between words."""
     text = text.lower()
+    if text.isascii() and text.isalnum():
+        return text
     if not (text.isascii() and "'" not in text):
         text = unicodedata.normalize("NFKD", text).replace("\u03bf\u03c5", "ou")
         text = text.translate(_transliteration())

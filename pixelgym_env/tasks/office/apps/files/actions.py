@@ -89,6 +89,11 @@ class Actions:
     def open(self) -> Item:
         return Item("Open", self.one and self.opening(self.one.id), "folder-open", "Enter")
 
+    def glance(self) -> Item:
+        """Shows a file without starting its application."""
+        is_file = self.one and not self.one.is_folder
+        return Item("Quick look", self.ask("view", self.live) if is_file else None, "eye", " ")
+
     def edit(self) -> Item:
         is_text = self.one and is_editable(self.one) and not self.one.is_read_only
         return Item("Edit text", self.ask("edit", self.live) if is_text else None, "file-pen-line")

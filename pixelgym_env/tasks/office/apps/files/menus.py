@@ -35,7 +35,7 @@ def other_keys(can: Actions, back: Item, up: Item) -> dict[str, Effect | None]:
 
 def _file(can: Actions) -> list[Item]:
     return [
-        *(*can.new(), DIVIDER, can.open(), can.edit(), can.locate(), DIVIDER),
+        *(*can.new(), DIVIDER, can.open(), can.glance(), can.edit(), can.locate(), DIVIDER),
         *(can.share(), can.star(), can.tags(), can.compress(), *can.extract(), DIVIDER),
         *(can.restore(), can.empty(), DIVIDER, can.properties()),
         Item("Close", Close(), keys="Ctrl+W"),

@@ -38,7 +38,7 @@ def _to_fact(store: Store, route: Route, fact: See) -> list[Step]:
         return []
     if kind == "status":
         return _to_listing(store, route, key)
-    if kind == "view":
+    if kind == "view" and store[File][key].extension not in ("docx", "pptx", "xlsx", "csv"):
         return _to_rows(store, route, (key,)) or [OpenRow(LIST, key)]
     if isinstance(kind, str):
         return _to_selection(store, route, (key,)) or [Use(Go(route.ask(kind, (key,))))]

@@ -26,6 +26,7 @@ SUITES: dict[str, tuple[str, ...]] = {
         "mail-v0",
         "files-v0",
         "sheets-v0",
+        "crm-v0",
         "writer-v0",
         "slides-v0",
         "calendar-v0",

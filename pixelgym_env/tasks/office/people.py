@@ -1,11 +1,12 @@
 """The people whom every application knows: the user, colleagues, and contacts at other firms."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from datetime import date
+from typing import Annotated, NamedTuple
 
 from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.dice import Dice
-from pixelgym_env.tasks.office.store import Store
+from pixelgym_env.tasks.office.store import UNGRADED, Store, Table
 
 ME = 1
 """The user's own id."""
@@ -24,6 +25,54 @@ class Person(NamedTuple):
     @property
     def name(self) -> str:
         return f"{self.first} {self.last}"
+
+
+class Contact(NamedTuple):
+    """Someone in the CRM, which seeds this table. Each person in `CONTACTS` has such a record."""
+
+    id: int
+    first: str = ""
+    last: str = ""
+    address: str = ""
+    company: int = 0
+    title: str = ""
+    phone: str = ""
+    mobile: str = ""
+    city: str = ""
+    owner: int = ME
+    status: str = "Lead"
+    source: str = ""
+    tags: tuple[str, ...] = ()
+    """In alphabetical order."""
+    has_opted_out: bool = False
+    about: str = ""
+    created: Annotated[date, UNGRADED] = date(2025, 1, 1)
+    person: Annotated[int, UNGRADED] = 0
+    """The `Person` whom this record stands for, if there is one."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.first} {self.last}".strip()
+
+
+def address_book(store: Store) -> tuple[tuple[str, str], ...]:
+    """The name and address of everyone whom the user can write to. What the CRM says of a person
+    takes the place of what their mail says."""
+    listed = store[Contact].query(_listed, "first last address person")
+    return store[Person].query(_address_book, "first last address", listed)
+
+
+def _listed(contacts: Table[Contact]) -> tuple[tuple[int, str, str], ...]:
+    return tuple([(each.person, each.name, each.address) for each in contacts if each.address])
+
+
+def _address_book(
+    people: Table[Person], listed: tuple[tuple[int, str, str], ...]
+) -> tuple[tuple[str, str], ...]:
+    replaced = {person for person, _, _ in listed}
+    names = {each.address: each.name for each in people if each.id not in replaced}
+    names |= {address: name for _, name, address in listed}
+    return tuple([(name, address) for address, name in names.items()])
 
 
 def seed_people(store: Store, dice: Dice) -> Iterator[Person]:

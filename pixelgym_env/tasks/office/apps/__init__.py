@@ -13,6 +13,7 @@ NAMES = (
     "writer",
     "slides",
     "calendar",
+    "crm",
     "board",
     "settings",
     "orders",

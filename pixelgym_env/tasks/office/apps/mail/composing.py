@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 from pixelgym_env.tasks.office.apps.mail import drafts, menus
 from pixelgym_env.tasks.office.apps.mail.actions import Mailbox
@@ -43,14 +43,19 @@ def people_like(store: Store, typed: str) -> list[Party]:
     """The people of whom a name or the address starts with the text."""
     start = " " + fold(typed.strip())
     known = drafts.directory(store) if start.strip() else ()
-    return [p for p in known if start in fold(f" {p.name} {p.address} {p.address.split('@')[1]}")]
+    return [each for each in known if start in _searched(each)]
+
+
+@lru_cache(maxsize=1024)
+def _searched(party: Party) -> str:
+    return fold(f" {party.name} {party.address} {party.address.partition('@')[2]}")
 
 
 def _suggestions(store: Store, text: str) -> list[Suggestion]:
     last = re.split("[,;]", text)[-1]
     before = text.removesuffix(last)
     before += " " * bool(before)
-    found = people_like(store, last)
+    found = people_like(store, last)[:8]
     return [Suggestion(p.name, before + drafts.listed([p]), p.address) for p in found]
 
 

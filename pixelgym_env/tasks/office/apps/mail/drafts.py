@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from pixelgym_env.tasks.office.apps.mail.records import DRAFTS, Attachment, Message, Party
 from pixelgym_env.tasks.office.apps.mail.search import fold
-from pixelgym_env.tasks.office.people import ME, Person
-from pixelgym_env.tasks.office.store import Store, Table
+from pixelgym_env.tasks.office.people import ME, Person, address_book
+from pixelgym_env.tasks.office.store import Store
 
 ADDRESS = re.compile(r"[\w.+'-]+@[\w-]+(?:\.[\w-]+)+")
 _BRACKETED = re.compile(r"([^<>]*)<([^<>]+)>")
@@ -46,12 +47,13 @@ def saved_key(store: Store, draft: Draft) -> int:
 
 
 def directory(store: Store) -> tuple[Party, ...]:
-    """Everyone whom the user knows, by name."""
-    return store[Person].query(_directory, "first last address")
+    """Everyone whom the user knows, by name. This includes the CRM's contacts."""
+    return _directory(address_book(store))
 
 
-def _directory(people: Table[Person]) -> tuple[Party, ...]:
-    return tuple(sorted(map(Party.of, people), key=lambda each: fold(each.name)))
+@lru_cache(maxsize=8)
+def _directory(known: tuple[tuple[str, str], ...]) -> tuple[Party, ...]:
+    return tuple(sorted(map(Party._make, known), key=lambda each: fold(each.name)))
 
 
 def recipients(store: Store, text: str) -> tuple[Party, ...]:

@@ -65,8 +65,8 @@ def product(desk: Desk, asking: Asking) -> Dialog:
             raise Refused("Choose a category and a supplier.")
         names = words(inputs, "name"), words(inputs, "sku").upper(), category, supplier
         stock, level = whole(inputs, "opening stock", old.stock), whole(inputs, "reorder level", 0)
-        rest = cents(inputs, "price"), stock, level, inputs.text("status"), old.movements
-        return c.SaveProduct(Product(old.id, *names, *rest))
+        price, status = cents(inputs, "price"), inputs.text("status")
+        return c.SaveProduct(Product(old.id, *names, price, stock, level, status, old.movements))
 
     return form(
         desk, "Edit product" if old.id else "New product", rows, "Save", make, "Product saved"
@@ -75,7 +75,7 @@ def product(desk: Desk, asking: Asking) -> Dialog:
 
 def adjust(desk: Desk, asking: Asking) -> Dialog:
     old: Product = desk.table[asking.keys[0]]
-    rows = [
+    rows: list[Widget] = [
         Text(f"{old.name} ({old.sku}) has {old.stock:,} on hand.", "muted"),
         labelled("Change", Radios("change", "Change", _WAYS, ADD, across=True), LABELS),
         field("Quantity"),

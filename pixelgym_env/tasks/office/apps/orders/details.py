@@ -30,7 +30,7 @@ def detail_page(desk: Desk, width: int) -> Widget:
         strips = [Row(*map(Grow, each), gap=8, stretch=True) for each in rows]
         body: Widget = Column(strips[0], main[0], *strips[1:], *main[1:], gap=8, pad=10)
     else:
-        panes = [Grow(Column(*main, gap=10)), Sized(Column(*side, gap=10), _SIDE)]
+        panes: list[Widget] = [Grow(Column(*main, gap=10)), Sized(Column(*side, gap=10), _SIDE)]
         body = Row(*panes[:: -1 if layout == RAIL else 1], gap=10, pad=12, stretch=True)
     page = Scroll(f"page of {desk.kind.__name__} {record.id}", body)
     whole = Column(*_head(desk, width), Grow(page), fill="panel")
@@ -56,7 +56,7 @@ def _head(desk: Desk, width: int) -> list[Widget]:
     items = desk.actions()
     if layout == TOP_TABS:
         first = [button(each, "flat") for each in items[:3]]
-        rest = [tool(e) if e.label else SEPARATOR for e in items[3:] if not e.items]
+        rest = [tool(e) if e.label else SEPARATOR for e in items[3:]]
         bar = Toolbar(back, SEPARATOR, *first, *rest, end=steps)
         return [bar, Row(name, pad=(12, 8), fill="surface", edge="bottom")]
     usable = [each for each in items[:3] if each.effect][: 1 + (width > 720)]
@@ -196,9 +196,11 @@ def _product(desk: Desk, product: Product) -> tuple[Sequence[Widget], Sequence[W
     layout, orders, route = desk.layout, desk.store[Order], desk.route
     sales = orders.query(_sales, "lines", product.id)
     recent = [(orders[key], counted(quantity, "unit")) for key, quantity in sales[:_MOST_ROWS]]
-    rows = [_order_row(desk, order, order.customer.name, units) for order, units in recent]
+    rows: list[Widget] = [
+        _order_row(desk, order, order.customer.name, units) for order, units in recent
+    ]
     every = Button(f"All {len(sales):,}", Go(route.showing(Query(ORDERS, product.sku))), "link")
-    moves = [
+    moves: list[Widget] = [
         _event(desk, "arrow-up" if change > 0 else "arrow-down", f"{change:+,} · {reason}", when)
         for when, change, reason in product.movements[::-1][:_MOST_ROWS]
     ]

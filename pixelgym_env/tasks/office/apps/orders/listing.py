@@ -96,13 +96,17 @@ def _order_words(order: Order) -> str:
     return " ".join([*parts, *order.tags, *goods])
 
 
+def _by(*titles: str, **keys: Callable[[Any], Any]) -> dict[str, Callable[[Any], Any]]:
+    """Sorts by the fields that these titles name, and by other keys."""
+    return {title: attrgetter(title.lower().replace(" ", "_")) for title in titles} | keys
+
+
 _MONTH = "Month"
-_ORDER_SORTS: dict[str, Callable[[Any], Any]] = {
-    "Order": attrgetter("number"),
-    "Date": attrgetter("placed"),
-    "Customer": lambda order: fold(order.customer.name),
-    "Total": attrgetter("total"),
-}
+_ORDER_SORTS = _by(
+    Order=attrgetter("number"),
+    Date=attrgetter("placed"),
+    Customer=lambda order: fold(order.customer.name),
+) | _by("Total", "Payment")
 SECTIONS = {
     ORDERS: Section(
         Order,
@@ -116,9 +120,8 @@ SECTIONS = {
             "Tag": Facet(lambda order, _: order.tags),
         },
         _ORDER_SORTS
-        | {"Payment": attrgetter("payment"), "Fulfilment": attrgetter("fulfilment")}
-        | {"Channel": attrgetter("channel"), "Shipping": attrgetter("method")}
-        | {"Items": attrgetter("units"), "City": lambda order: fold(order.address.city)},
+        | _by("Fulfilment", "Channel", Shipping=attrgetter("method"))
+        | _by(Items=attrgetter("units"), City=lambda order: fold(order.address.city)),
         ("Order", True),
         _order_words,
         {
@@ -138,8 +141,8 @@ SECTIONS = {
             _MONTH: Facet(lambda order, _: (MONTHS[order.repayments[-1].when.month - 1],)),
         },
         _ORDER_SORTS
-        | {"Date": lambda o: o.repayments[-1].when, "Reason": lambda o: o.repayments[-1].reason}
-        | {"Refunded": attrgetter("refunded"), "Payment": attrgetter("payment")},
+        | _by("Refunded", Date=lambda o: o.repayments[-1].when)
+        | _by(Reason=lambda o: o.repayments[-1].reason),
         ("Date", True),
         _order_words,
         {"In part": (("Payment", r.PART_REFUNDED),), "In full": (("Payment", r.REFUNDED),)},
@@ -154,11 +157,8 @@ SECTIONS = {
             "Stock": _field("level", r.STOCK_LEVELS),
             "Status": _field("status", r.PRODUCT_STATUSES),
         },
-        {"Product": lambda product: fold(product.name), "Reorder at": attrgetter("reorder_at")}
-        | {
-            title: attrgetter(title.lower())
-            for title in ("SKU", "Category", "Supplier", "Price", "Stock", "Status")
-        },
+        _by(Product=lambda product: fold(product.name))
+        | _by("SKU", "Category", "Supplier", "Price", "Stock", "Reorder at", "Status"),
         ("Product", False),
         lambda product: f"{product.name} {product.sku} {product.category} {product.supplier}",
         {
@@ -174,8 +174,8 @@ SECTIONS = {
             "Status": Facet(lambda each, today: (each.status(today),), r.DISCOUNT_STATUSES),
             "Type": _field("type", r.DISCOUNT_TYPES),
         },
-        {"Offer": attrgetter("type", "value"), "Ends": lambda each: each.ends or date.max}
-        | {title: attrgetter(title.lower()) for title in ("Code", "Minimum", "Starts", "Used")},
+        _by("Code", "Minimum", "Starts", "Used", Offer=attrgetter("type", "value"))
+        | _by(Ends=lambda discount: discount.ends or date.max),
         ("Code", False),
         lambda discount: f"{discount.code} {discount.offer}",
         {name: (("Status", name),) for name in r.DISCOUNT_STATUSES[:3]},

@@ -77,22 +77,20 @@ def _header(desk: Desk, width: int) -> Widget:
     export = button(desk.export()) if width > 640 else tool(desk.export())
     name = Grow(Text(title, larger=4, bold=True))
     return Row(
-        name, _search(desk, width), export, new and button(new, "primary"), gap=8, pad=(12, 8)
+        name,
+        _search(desk, width),
+        export,
+        button(new, "primary") if new else None,
+        gap=8,
+        pad=(12, 8),
     )
 
 
 def _toolbar(desk: Desk, width: int) -> Widget:
     new = desk.new()
-    tools = [
-        Tool(item.label, Popup(item.items) if item.items else None, item.icon)
-        if item.label and not item.effect and item.items
-        else tool(item)
-        if item.label
-        else SEPARATOR
-        for item in desk.actions()
-    ]
+    tools = [tool(item) if item.label else SEPARATOR for item in desk.actions()]
     end = [tool(desk.export()), _search(desk, width - 90)]
-    return Toolbar(new and button(new, "flat"), bool(new) and SEPARATOR, *tools, end=end)
+    return Toolbar(button(new, "flat") if new else None, bool(new) and SEPARATOR, *tools, end=end)
 
 
 def _selected(desk: Desk) -> Widget:

@@ -8,7 +8,7 @@ from pixelgym_env.tasks.office.apps.orders.records import Product
 from pixelgym_env.tasks.office.apps.orders.route import RAIL, SIDEBAR, TOP_TABS
 from pixelgym_env.ui.kit.buttons import Button, Tool
 from pixelgym_env.ui.kit.controls import Control
-from pixelgym_env.ui.kit.effects import Effect, Item
+from pixelgym_env.ui.kit.effects import Effect, Item, Popup
 from pixelgym_env.ui.kit.fonts import fit
 from pixelgym_env.ui.kit.labels import Text, sized
 from pixelgym_env.ui.kit.layout import Column, Grow, Row
@@ -106,7 +106,8 @@ def button(item: Item, style: str = "plain", has_icon: bool = True) -> Button:
 
 
 def tool(item: Item) -> Tool:
-    return Tool(item.label.removesuffix("…"), item.effect, item.icon, item.keys)
+    effect = Popup(item.items) if item.items else item.effect
+    return Tool(item.label.removesuffix("…"), effect, item.icon, item.keys)
 
 
 def card(layout: int, title: str, *body: Widget | bool | None, end: Widget | None = None) -> Column:

@@ -1,4 +1,4 @@
-"""A new shop: about 60 products, 18 discounts, and 160 orders of the last twelve weeks."""
+"""A new shop: about 60 products, 18 discounts, and 145 orders of the last twelve weeks."""
 
 from collections.abc import Iterator
 from datetime import timedelta
@@ -49,7 +49,8 @@ _HOSTS = "postbox", "inletmail", "quillmail", "homenet", "letterbird"
 _CHANNELS = [r.CHANNELS[at] for at in (0, 0, 0, 0, 1, 1, 2, 2, 2, 3)]
 _METHODS = [[*r.METHODS][at] for at in (0, 0, 0, 0, 1, 1, 1, 2, 3, 3)]
 _QUANTITIES = 1, 1, 1, 1, 2, 2, 2, 3, 4, 6
-_STRANGERS = 22
+_LENGTHS = 1, 1, 1, 1, 1, 2, 2, 3, 3, 4
+_STRANGERS = 16
 
 
 def seed_products(store: Store, dice: Dice) -> Iterator[Product]:
@@ -127,7 +128,7 @@ def tracking_number(carrier: str, chance: float) -> str:
 
 
 def seed_orders(store: Store, dice: Dice) -> Iterator[Order]:
-    """Numbers rise with time. Half of the customers are the office's contacts.
+    """Numbers rise with time. Most of the customers are the office's contacts.
 
     Every reset pays for this, so orders share their customers, addresses and tags.
     """
@@ -138,11 +139,11 @@ def seed_orders(store: Store, dice: Dice) -> Iterator[Order]:
         customers.setdefault(stranger.name, stranger)
     homes = [(each, address(dice)) for each in customers.values()]
     sold = dice.sample([each for each in store[Product] if each.status == r.ACTIVE])
-    pool = [Line(each, _QUANTITIES[int(random() * 10)]) for each in sold * 3]
+    pool = tuple([Line(each, _QUANTITIES[int(random() * 10)]) for each in sold * 2])
     names = sorted(dice.sample(TAGS, 5))
     tags = [*((each,) for each in names), (names[0], names[3]), (names[1], names[2])]
     codes = [each for each in store[Discount] if each.type == r.PERCENT and each.used]
-    count, first = dice.between(150, 170), dice.between(1000, 9000)
+    count, first = dice.between(135, 155), dice.between(1000, 9000)
     minutes = sorted([5 + int(DAYS * 1440 * random() ** 1.25) for _ in range(count)], reverse=True)
     buyers, lines = len(homes), len(pool) - 3
     for key, age in enumerate(minutes, 1):
@@ -162,7 +163,7 @@ def seed_orders(store: Store, dice: Dice) -> Iterator[Order]:
             placed,
             customer,
             home,
-            tuple(pool[at : at + 1 + int(random() ** 2 * 4)]),
+            pool[at : at + _LENGTHS[int(random() * 10)]],
             _CHANNELS[int(random() * 10)],
             _METHODS[int(random() * 10)],
             payment,

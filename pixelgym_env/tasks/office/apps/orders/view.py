@@ -113,8 +113,8 @@ def _sidebar(
         nodes.append(
             Node(name, Go(route.showing(Query(section, "", filters))), icon, badge=f"{count:,}")
         )
-    name = Row(Icon("store", "accent", 20), Text(shop, bold=True), gap=8, pad=(11, 12))
-    return Column(name, Grow(Tree("sections", nodes)), fill="panel", edge="right")
+    brand = Row(Icon("store", "accent", 20), Text(shop, bold=True), gap=8, pad=(11, 12))
+    return Column(brand, Grow(Tree("sections", nodes)), fill="panel", edge="right")
 
 
 def _icon_strip(route: Route) -> Widget:

@@ -57,7 +57,7 @@ class Shop:
         ]
         planted = []
         for old in self._take(latest, count):
-            new = Order(*old[: Order._fields.index("payment")], tags=old.tags, fulfilment=status)
+            new = old._replace(**Order._field_defaults | {"tags": old.tags, "fulfilment": status})
             if status in (r.SHIPPED, r.DELIVERED):
                 carrier = self.dice.choice(r.CARRIERS)
                 new = new._replace(carrier=carrier, tracking=self.tracking(carrier))
@@ -91,7 +91,7 @@ class Shop:
     def customer(self, last: str = "") -> Customer:
         """A new private customer with an ASCII name, which a search finds for nobody else."""
         known = {each.customer.name for each in self.store[Order]} | self._customers
-        taken = fold("\n".join(known))
+        taken = "\n".join(map(fold, known))
         while fold(first := content.first_name(self.dice, True)) in taken:
             pass
         made = seeding.private_customer(
@@ -174,7 +174,8 @@ def search(text: str, section: str = ORDERS) -> See:
 
 
 def row(record: Any, text: str) -> See:
-    return See("orders", (type(record), record.id), text)
+    kind: type = type(record)
+    return See("orders", (kind, record.id), text)
 
 
 def page(record: Any, text: str) -> See:

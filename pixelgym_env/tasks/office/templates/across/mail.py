@@ -87,7 +87,7 @@ def star_listed_invoices(case: Case) -> Job:
         *numbers[:count],
         *["Settled since:", numbers[-1]] * (case.difficulty > 1),
     ]
-    note = stage.plant(stage.folder(), f"{stage.word()} disputes.docx", content="\n".join(lines))
+    note = stage.plant(stage.folder(), f"{stage.word()} disputes.pdf", content="\n".join(lines))
     scene = Scene(replace(case, store=stage.store))
     sender, says = scene.person(), "Please find our invoice in your supplier account."
     mails = [

@@ -23,6 +23,7 @@ from pixelgym_env.tasks.office.people import ME
 from pixelgym_env.tasks.office.preferences import preferences
 from pixelgym_env.tasks.office.store import Record, Store, Table
 
+_OWN_TYPE = "You cannot change the type of your own account."
 ASK = "Ask every time"
 """What opens a type of file that has no program."""
 
@@ -89,7 +90,7 @@ class Set(SettingsCommand):
         record = _found(store, setting.kind, key)
         if is_locked(store, setting, key):
             needs = setting.needs
-            raise Refused(f"Turn on {needs.label} first." if needs else "You must stay in charge.")
+            raise Refused(f"Turn on {needs.label} first." if needs else _OWN_TYPE)
         _check(store, setting, record, self.value)
         return store.update(setting.kind, [key], **{setting.attribute: self.value})
 

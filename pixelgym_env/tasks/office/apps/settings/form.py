@@ -72,6 +72,8 @@ def sections(store: Store, route: Route, layout: int) -> Sections:
             verb = ("Edit", "Change…", "Modify…")[layout]
             action = Action(verb, Go(route.ask("edit", (key,) * bool(key), item)))
         text, locked = item.text(value, written), is_locked(store, item, key)
+        if item.control == "usage":
+            value = galleries.usage(store)
         return Entry(item, key, value, text, locked, item is place.lit, action)
 
     def found(hit: Hit) -> Link:
@@ -121,7 +123,7 @@ class Form:
         plan, height = self._plan(rect.w)
         if height > rect.h:
             plan, height = self._plan(rect.w - BAR)
-        spots = {
+        spots: dict[object, Rect] = {
             (row.setting, row.key) if isinstance(row, Entry) else (catalog.SEARCH, row.label): spot
             for (_, rows), (_, _, places) in zip(self.sections, plan, strict=True)
             for row, spot in zip(rows, places, strict=True)
@@ -139,6 +141,8 @@ class Form:
         follow = (place.lit, lit) if (lit := spots.get((place.lit, 0))) else None
         name = f"form {place.page} {place.key} {place.text * (place.page == catalog.SEARCH)}"
         region = scroller(sketch, name, rect, (rect.w - BAR, height), follow, find)
+        # A click anywhere takes the focus from the search field, which would keep Ctrl+Z.
+        sketch.add(Control(region.view, "region", "Page", None, "page", True))
         before, left, top = sketch.narrow(region.view), rect.x, rect.y - region.offset[1]
         sketch.around += (name,)
         for (_, rows), (heading, (x, y, w, h), places) in zip(self.sections, plan, strict=True):
@@ -319,8 +323,7 @@ def _draw_classic(sketch: Sketch, row: Entry, line: Rect, layout: int) -> None:
         box.arrange(sketch, Rect(left, y + h // 2 - 11, label.w, 22))
     if kind == "slider":
         at = _draw_slider(sketch, row, line, layout).right + 6
-        sketch.text((at, y, 60, h), row.text, None, ink)
-        at += 64
+        at += sketch.text((at, y, 64, h), row.text, None, ink)
     elif kind not in ("switch", "select", "button"):
         room = w - _LABELS - 124
         at += max(sketch.text((at, y, room, h), row.text, None, ink), min(room, 140)) + 10
@@ -328,8 +331,9 @@ def _draw_classic(sketch: Sketch, row: Entry, line: Rect, layout: int) -> None:
         width = SLIDER_WIDTH if kind == "select" else 100 if kind == "button" else 84
         _draw_control(sketch, row, line, at, width, layout)
         at += width + 12
+    if at <= line.right - 24:
+        _draw_tool(sketch, row, Rect(line.right - 24, y + h // 2 - 10, 20, 20))
     if kind != "switch":
         at = max(at, x + _LABELS + SLIDER_WIDTH + 70)
     if (room := line.right - 28 - at) >= _LEAST_HINT:
         sketch.text((at, y, room, h), setting.hint, sized(sketch, -1), "muted")
-    _draw_tool(sketch, row, Rect(line.right - 24, y + h // 2 - 10, 20, 20))

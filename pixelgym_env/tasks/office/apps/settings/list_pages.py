@@ -163,9 +163,9 @@ _JOBS = (
     ("Pages", fact("Pages").of(PrintJob, "pages"), 70),
 )
 _ACCOUNTS = (
-    ("User name", ACCOUNT_FORM[1], 116),
-    ("Type", ROLE, 136),
-    ("Last sign-in", _SIGNED_IN, 108),
+    ("User name", ACCOUNT_FORM[1], 104),
+    ("Type", ROLE, 142),
+    ("Last sign-in", _SIGNED_IN, 104),
 )
 _ICONS = {"camera": "camera", "microphone": "mic", "location": "map-pin", "contacts": "book-user"}
 

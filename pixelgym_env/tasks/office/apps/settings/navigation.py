@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from pixelgym_env.tasks.office.apps.settings import catalog
@@ -104,23 +105,25 @@ class SideBar:
         own = next((each for each in lines if each.page == current), None)
         follow = (current, Rect(0, own.y - own.h, 1, 3 * own.h)) if own else None
         region = scroller(sketch, "pages", rect, (rect.w - BAR, height), follow)
+        keys = partial(self._pressed, [each.page for each in lines], current)
+        sketch.add(Control(region.view, "tree", "Pages", None, "pages", True, on_key=keys))
         before, top = sketch.narrow(region.view), rect.y - region.offset[1]
         sketch.around += (region.id,)
-        for at, (page, y, h) in enumerate(lines):
+        for page, y, h in lines:
             row = Rect(rect.x + 6, top + y, rect.w - 6 - max(rect.w - region.view.w, 6), h)
             title = catalog.title(page, self.layout)
             if row.meets(rect):
-                self._draw(sketch, page, title, row, page == current, page in path)
-            control = Control(row, "treeitem", title, self._going(page), tints=True)
-            if page == current or not (own or at):
-                # The side bar is one stop for Tab, and the arrows move in it.
-                control.id = "pages"
-                control.on_key = {
-                    "ArrowUp": self._going(lines[max(at - 1, 0)].page),
-                    "ArrowDown": self._going(lines[min(at + 1, len(lines) - 1)].page),
-                }.get
-            sketch.add(control)
+                state = page == current, page in path
+                draw = partial(self._draw, sketch, page, title, row, *state)
+                sketch.keep((page, row), state, draw)
+            sketch.add(Control(row, "treeitem", title, self._going(page), tints=True))
         sketch.clip, sketch.around = before, region.outer
+
+    def _pressed(self, pages: Sequence[str], current: str, key: str) -> Effect | None:
+        if key not in ("ArrowUp", "ArrowDown") or not pages:
+            return None
+        at = pages.index(current) + (1 if key == "ArrowDown" else -1) if current in pages else 0
+        return self._going(pages[max(min(at, len(pages) - 1), 0)])
 
     def _going(self, page: str) -> Effect:
         return Go(self.route.to(Place(page)))

@@ -1,5 +1,7 @@
 """The pages that are forms of settings for the whole computer."""
 
+from dataclasses import replace
+
 from pixelgym_env.tasks.office.apps.settings.setting import (
     Shape,
     Topic,
@@ -26,7 +28,8 @@ PROXY_PORT = text("Proxy port", "Where the server listens", PORT)
 SERIAL, ASSET = fact("Serial number", words="hardware"), fact("Asset tag", words="inventory")
 MODEL, MEMORY = fact("Model"), fact("Memory", " GB", "ram")
 BUILD = fact("System build", words="version")
-CAPACITY, OTHER_FILES = fact("Disk capacity", " GB", "drive"), fact("Used by files", " GB", "space")
+CAPACITY = replace(fact("Disk capacity", " GB", "drive free full"), control="usage")
+OTHER_FILES = fact("Used by files", " GB", "space")
 MUTE = switch("Mute", "Silence all sound", "quiet speaker").of(Preferences, "is_muted")
 VOLUME = slider("Volume", "Of all applications", "loud quiet").of(Preferences, "volume")
 _SAVER = switch("Power saver", "Do less in the background", "battery eco")

@@ -27,8 +27,8 @@ class Setting:
     """The record's id, or 0 for a setting that each record of a list has."""
     label: str = field(compare=False)
     control: str = field(compare=False, repr=False)
-    """`switch`, `select`, `slider`, `text`, `fact`, `button`, or a gallery: `accent` or
-    `wallpaper`."""
+    """`switch`, `select`, `slider`, `text`, `fact`, `button`, or one that has a gallery under
+    its row: `accent`, `wallpaper` or `usage`."""
     _: KW_ONLY
     hint: str = field(default="", compare=False, repr=False)
     words: str = field(default="", compare=False, repr=False)

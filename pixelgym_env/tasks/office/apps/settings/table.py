@@ -251,4 +251,4 @@ def records(store: Store, route: Route, context: Context) -> Widget:
         height=(34, 30, 26)[layout],
     )
     bar = Memo(_bar, route.plain, len(keys), selected(store, route), layout)
-    return Column(Sized(bar, h=42), Grow(rows), fill="surface", edge="all", pad=1)
+    return Column(Sized(bar, 1, 42), Grow(rows), fill="surface", edge="all", pad=1)

@@ -78,7 +78,7 @@ def _head(route: Route, name: str, layout: int, can_undo: bool, can_redo: bool) 
     crumbs, undoing = Grow(Crumbs(route, name, layout)), map(_tool, _undoing(can_undo, can_redo))
     removal = topic.kind and table.listing_of(topic.name).removal
     own = table.removing(route, (route.place.key,)) if removal else _resetting(route)
-    extra = own.effect and (Button(removal, own.effect) if removal else _tool(own))
+    extra = bool(own.effect) and (Button(removal, own.effect) if removal else _tool(own))
     if layout == CARDS:
         return Row(_tool(steps[0]), crumbs, extra, *undoing, gap=6, pad=(MARGIN - 4, 0))
     if layout == GROUPS:
@@ -125,16 +125,15 @@ def view(store: Store, route: Route, context: Context) -> Page:
     route, layout = mended(store, route), context.layout
     place, topic = route.place, TOPICS[route.place.page]
     name = store[topic.kind][place.key].name if topic.kind else catalog.title(place.page, layout)
-    # The bars do not depend on the selection or a dialog, and so are kept when those change.
-    plain, width = (
-        route.to(place) if place.page != SEARCH else route,
-        190 + 26 * (context.width > 900),
-    )
-    head = Sized(Memo(_head, plain, name, layout, context.can_undo, context.can_redo), h=44)
-    side = Sized(Memo(_side, plain, layout, store[Person][ME] if layout == CARDS else None), width)
+    # The bars are kept while only the selection or a dialog changes. Each has both of its sizes
+    # given, so that it is not built to be measured.
+    plain, width = Route(*route[:3]), 216 if context.width > 900 else 204
+    head = Sized(Memo(_head, plain, name, layout, context.can_undo, context.can_redo), 1, 44)
+    me = store[Person][ME] if layout == CARDS else None
+    side = Sized(Memo(_side, plain, layout, me), width := width - 14 * (layout == CLASSIC), 1)
     content = Grow(_content(store, route, context, context.width - width))
     if layout == CLASSIC:
-        tabs = Sized(Memo(_tabs, plain), h=34)
+        tabs = Sized(Memo(_tabs, plain), 1, 34)
         body: Widget = Column(head, tabs, Grow(Row(content, side, stretch=True)))
     else:
         fill = "panel" if layout == CARDS else None

@@ -78,7 +78,8 @@ def who_has_access(case: Case) -> Job:
     found = group[: dice.between(2, 4)]
     for each in group:
         lacks = "" if each in found else dice.choice(names)
-        c.put(each._replace(**{name: name != lacks for name in names}))
+        for name in names:
+            c.start_with(PERMISSIONS[name], name != lacks, each.id)
     for name in names:
         c.see_list(name, group[0].publisher)
         for each in by_name(group):

@@ -94,7 +94,8 @@ def create_account(case: Case) -> Job:
     """Add the accounts that a message asks for, and archive the message."""
     c, dice = Computer(case), case.dice
     scene, count = Scene(c.so_far), case.level(1, 1, 2)
-    asker, accounts, lines = scene.person(at=scene.me), [], []
+    asker, lines = scene.person(at=scene.me), []
+    accounts: list[tuple[str, str, str, bool]] = []
     users = {each.user for each in c.store[UserAccount]}
     while len(accounts) < count:
         first, last = content.full_name(dice, True)

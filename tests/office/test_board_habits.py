@@ -91,9 +91,8 @@ def test_a_key_opens_its_card_which_can_be_edited(layout, seed, split):
     assert board.desktop.task.layouts["board"] == layout
     card = next(each for each in board.store[Card] if each.project == 2 and not each.comments)
     board.click("Search").type(f"{card.code.lower()}\n").click("Edit title").type("Renamed")
-    board.click("Comment", "textbox").type("Hello\n").click("Change priority").click(
-        "Urgent", "option"
-    )
+    board.click("Change priority").click("Urgent", "option").scroll("Edit description", 20)
+    board.click("Comment", "textbox").type("Hello\n")
     now = board.now(card)
     assert (now.name, now.priority, now.comments) == ("Renamed", "Urgent", ((1, "Hello", 0),))
 

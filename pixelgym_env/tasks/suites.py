@@ -31,7 +31,7 @@ SUITES: dict[str, tuple[str, ...]] = {
         "slides-v0",
         "calendar-v0",
         "board-v0",
-        "settings-v0",
         "orders-v0",
+        "settings-v0",
     ),
 }

@@ -15,8 +15,8 @@ NAMES = (
     "calendar",
     "crm",
     "board",
-    "settings",
     "orders",
+    "settings",
 )
 
 

@@ -16,7 +16,7 @@ from pixelgym_env.ui.kit.sketch import Sketch
 from pixelgym_env.ui.page import Rect
 
 _BUTTON = 24
-_MOST_LISTED = 200
+_MOST_LISTED, _MOST_SUGGESTED = 200, 8
 
 
 class Option(NamedTuple):
@@ -58,7 +58,7 @@ def _suggestions(options: Options, typed: str) -> list[Suggestion]:
     found = matching(options(), typed)
     if len(found) == 1 and found[0].label == typed:
         return []
-    return [Suggestion(each.label, each.label, each.detail) for each in found[:8]]
+    return [Suggestion(each.label, each.label, each.detail) for each in found[:_MOST_SUGGESTED]]
 
 
 def _draw_with_list(
@@ -146,6 +146,10 @@ class Chips:
         change = self.on_change((*self.chosen, label)) if is_new else None
         return Several(SetValue(self.id, ""), change)
 
+    def _suggested(self, typed: str) -> list[Suggestion]:
+        found = matching(self._left(), typed)[:_MOST_SUGGESTED]
+        return [Suggestion(o.label, o.label, o.detail, self._adding(o.label)) for o in found]
+
     def _entered(self, inputs: Inputs) -> Effect | None:
         if not (typed := " ".join(inputs.text(self.id).split())):
             return None
@@ -169,6 +173,6 @@ class Chips:
     def arrange(self, sketch: Sketch, rect: Rect) -> None:
         (x, y, w, h), line = rect, sketch.look.control
         field = Field(self.id, self.label, "", self.hint, self.icon, eager=False)
-        field.suggest, field.on_enter = partial(_suggestions, self._left), Given(self._entered)
+        field.suggest, field.on_enter = self._suggested, Given(self._entered)
         _draw_with_list(sketch, Rect(x, y, w, line), field, self._left, self._adding)
         self._flow().arrange(sketch, Rect(x, y + line + 4, w, h - line - 4))

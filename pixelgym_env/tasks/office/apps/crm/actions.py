@@ -50,7 +50,7 @@ def writing_to(contacts: Sequence[Contact]) -> Effect | None:
 
 
 def merging(store: Store, kind: Any, keys: tuple[int, ...]) -> Merging:
-    """The dialog as it opens: the older record's values are chosen, unless they are empty."""
+    """The dialog as it opens: the first record's values are chosen, unless they are empty."""
     if len(keys) != 2:
         return Merging(kind, keys)
     first, second = (store[kind][key] for key in keys)

@@ -157,6 +157,7 @@ class Merge(CrmCommand):
             raise Refused("Select two contacts or two companies to merge.")
         kept, other = _existing(store, self.kind, self.keys)
         values = {name: getattr(other, name) for name in self.taken}
+        values["created"] = min(kept.created, other.created)
         if self.kind is Contact:
             values["tags"] = tuple(sorted({*kept.tags, *other.tags}))
             values["person"] = kept.person or other.person

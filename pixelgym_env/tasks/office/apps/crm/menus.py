@@ -23,6 +23,7 @@ from pixelgym_env.ui.kit.effects import (
     Go,
     Item,
     Items,
+    Several,
     Undo,
 )
 from pixelgym_env.ui.kit.selection import Selection
@@ -188,6 +189,12 @@ def list_menu(crm: Crm) -> list[Item]:
     ]
 
 
+def finding(crm: Crm) -> Effect:
+    """The search field belongs to the list, so a record that hides the list closes."""
+    listed = None if crm.shows_list else Go(crm.route.selecting(crm.route.selection))
+    return Several(listed, Focus("search"))
+
+
 def history(crm: Crm) -> list[Item]:
     return [
         Item("Undo", Undo() if crm.context.can_undo else None, "undo-2", "Ctrl+Z"),
@@ -208,7 +215,7 @@ def menu_bar(crm: Crm, width: int) -> dict[str, Items]:
             Item("Copy", later(_copying, crm) if crm.keys else None, "copy", "Ctrl+C"),
             Item("Rename", rename, "text-cursor-input", "F2"),
             Item("Select all", every if crm.shows_list else None, "", "Ctrl+A"),
-            Item("Find", Focus("search"), "search", "Ctrl+F"),
+            Item("Find", finding(crm), "search", "Ctrl+F"),
         ]
 
     def view() -> list[Item]:

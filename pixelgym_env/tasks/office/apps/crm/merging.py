@@ -1,6 +1,7 @@
 """The dialog that merges two records, in which the user chooses each value that survives."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from pixelgym_env.tasks.office.apps.crm import values
 from pixelgym_env.tasks.office.apps.crm.actions import Crm, merging
@@ -22,6 +23,14 @@ from pixelgym_env.ui.kit.sketch import Sketch, Widget
 from pixelgym_env.ui.page import Rect
 
 _OTHER, _LABEL = "duplicate", 92
+
+
+@dataclass(frozen=True)
+class Compared:
+    """The subject of the names and dates at the head of the dialog."""
+
+    kind: Any
+    keys: tuple[int, ...]
 
 
 @dataclass(slots=True)
@@ -90,7 +99,8 @@ def merge_dialog(crm: Crm, modal: Merging) -> Dialog:
         every = crm.ask(modal._replace(taken=tuple(names) if record is second else ()))
         added = Text(f"Added {formats(store).date(record.created)}", "muted", -1)
         under = Row(added, Button("Use all", every, "link"), gap=8)
-        return Column(Text(record.name, bold=True), under, pad=(6, 3))
+        column = Column(Text(record.name, bold=True), under, pad=(6, 3))
+        return About(column, Compared(modal.kind, modal.keys))
 
     def choice(name: str, record: Record) -> Widget:
         spec, is_second = module.specs[name], record is second

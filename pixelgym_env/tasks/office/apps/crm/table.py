@@ -33,7 +33,6 @@ class _Name:
     text: str
     icon: str
     tone: str
-    ink: str
 
     def measure(self, sketch: Sketch, room: int) -> tuple[int, int]:
         return room, sketch.look.row
@@ -44,7 +43,7 @@ class _Name:
             sketch.icon((x, y, 20, h), self.icon, self.tone, 14)
         else:
             Avatar(self.text, 22).arrange(sketch, Rect(x, y, 22, h))
-        sketch.text((x + _MARK, y, w - _MARK, h), self.text, None, self.ink)
+        sketch.text((x + _MARK, y, w - _MARK, h), self.text, None, "accent")
 
 
 @dataclass(slots=True)
@@ -133,7 +132,6 @@ def records_table(crm: Crm, width: int) -> Widget:
     store, route, module, layout = crm.store, crm.route, crm.module, crm.layout
     table, shown = store[module.kind], menus.columns(crm, width)
     specs = [module.specs[name] for name in shown]
-    ink = "ink" if layout == PANEL else "accent"
 
     def heading(spec: Spec) -> Heading:
         by, is_falling = route.order
@@ -152,7 +150,7 @@ def records_table(crm: Crm, width: int) -> Widget:
         icon, tone = "" if module.kind is Contact and layout == PANEL else module.icon, module.tone
         if module.kind is Activity:
             icon, tone = TYPE_ICONS[record.type], TONES[record.type]
-        made: list[str | Widget] = [_Name(record.name, icon, tone, ink)]
+        made: list[str | Widget] = [_Name(record.name, icon, tone)]
         for spec in specs:
             text = values.shown(store, spec, getattr(record, spec.name))
             made.append(Chip(text, TONES[text]) if spec.options and text in TONES else text)

@@ -12,7 +12,7 @@ from pixelgym_env.tasks.office.people import COLLEAGUES, ME, Contact, Person
 from pixelgym_env.tasks.office.store import Record, Store, Table
 from pixelgym_env.ui.kit.choices import ON
 from pixelgym_env.ui.kit.dates import read_date
-from pixelgym_env.ui.kit.lookups import Option, folded, named
+from pixelgym_env.ui.kit.lookups import Option, folded, matching, named
 
 NONE = "None"
 """The option of a choice that is left empty."""
@@ -115,7 +115,8 @@ def parsed(store: Store, spec: Spec, text: str) -> Any:
     if form in LOOKUPS:
         if not (option := named(options(store, form), text)):
             noun = {"owner": "colleague", "related": "record"}.get(form, form)
-            raise Invalid(f"No {noun} has this name. Pick one.")
+            is_near = matching(options(store, form), text)
+            raise Invalid("Pick a match from the list." if is_near else f"No {noun} has this name.")
         key, at = divmod(option.key, len(_RELATED))
         return Ref(_RELATED[at], key) if form == "related" else option.key
     if form == "date":

@@ -36,7 +36,7 @@ def view(store: Store, route: Route, context: Context) -> Page:
         return form.page()
     here, body = crm.route, (_sidebar, _panel, _rail)[context.layout](crm)
     back = here.back() if crm.opened else here.selecting(Selection())
-    keys = {"Escape": Go(here.edit(None) if here.editing else back), "/": Focus("search")}
+    keys = {"Escape": Go(here.edit(None) if here.editing else back), "/": menus.finding(crm)}
     title = crm.opened.name if crm.opened else crm.title
     page = Page(title, body, menus.menu_bar(crm, list_width(crm)), keys, LIST)
     if route.dialog is not None:

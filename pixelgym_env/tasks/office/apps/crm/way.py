@@ -1,8 +1,8 @@
 """The oracle's way through the CRM.
 
 A fact's subject is a `Listing` for a list's count, `(listing, id)` for a row, `(ref, field)` for a
-field of a record, `(ref, "entry")` for an activity in a timeline, or `(ref, ref)` for a row of a
-related list.
+field of a record, `(ref, "entry")` for an activity in a timeline, `(ref, ref)` for a row of a
+related list, or `Compared` for the head of the merge dialog.
 """
 
 from typing import Any
@@ -13,7 +13,7 @@ from pixelgym_env.tasks.office.apps.crm.actions import Crm, merging
 from pixelgym_env.tasks.office.apps.crm.entry import editor_id
 from pixelgym_env.tasks.office.apps.crm.forms import RecordForm, form_id
 from pixelgym_env.tasks.office.apps.crm.listing import Listing
-from pixelgym_env.tasks.office.apps.crm.merging import choosing
+from pixelgym_env.tasks.office.apps.crm.merging import Compared, choosing
 from pixelgym_env.tasks.office.apps.crm.records import (
     LOST,
     Activity,
@@ -146,6 +146,8 @@ def _is_related(crm: Crm, ref: Ref) -> bool:
 def _see(crm: Crm, dialog: Modal | None, subject: Any) -> list[Step]:
     if isinstance(subject, Listing):
         return _list(crm, dialog, subject)
+    if isinstance(subject, Compared):
+        return _ask(crm, subject.kind, subject.keys, merging(crm.store, subject.kind, subject.keys))
     place, part = subject
     if isinstance(place, Listing):
         return _list(crm, dialog, place) or [Show(subject)]

@@ -73,7 +73,9 @@ def tag_attendees(case: Case) -> Job:
         f'Everyone with Yes under Attended in {sheet.where} should get the tag "{tag}" in the CRM.',
     )
     keys = tuple(each.id for each in came)
-    goals: list[Goal] = [sheet.see(at, 0) for at, g in enumerate(order, 1) if g in came]
+    goals: list[Goal] = [
+        sheet.see(at + 1, n) for at, g in enumerate(order) if g in came for n in range(3)
+    ]
     expect = [Changed(Contact, each.id, tags=tuple(sorted((*each.tags, tag)))) for each in came]
     singly = [Tag((key,), tag) for key in keys]
     miss = [Tag((*keys, guests[-1].id), tag)]

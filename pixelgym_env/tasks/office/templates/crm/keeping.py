@@ -3,9 +3,11 @@
 from typing import Any
 
 from pixelgym_env.tasks.office import content
+from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.crm import seeding, wording
 from pixelgym_env.tasks.office.apps.crm.commands import Create, SaveView, Update
 from pixelgym_env.tasks.office.apps.crm.listing import ANY_OPEN
+from pixelgym_env.tasks.office.apps.crm.merging import Compared
 from pixelgym_env.tasks.office.apps.crm.records import (
     LOST,
     OPEN_STAGES,
@@ -19,6 +21,7 @@ from pixelgym_env.tasks.office.apps.crm.records import (
     SavedView,
 )
 from pixelgym_env.tasks.office.expectations import Added, Changed, Removed, one_of
+from pixelgym_env.tasks.office.formats import formats
 from pixelgym_env.tasks.office.people import Contact, Person
 from pixelgym_env.tasks.office.template import Case, Goal, Job, template
 from pixelgym_env.tasks.office.templates.crm.planting import (
@@ -102,7 +105,7 @@ def log_call(case: Case) -> Job:
 def merge_contacts(case: Case) -> Job:
     """Merge two records of one contact, with named fields from one and the rest from the other."""
     crm, dice = Planter(case), case.dice
-    firm, (owner, days) = crm.company(), (crm.colleagues(1)[0], dice.sample(range(30, 900, 30), 2))
+    firm, owner, days = crm.company(), crm.colleagues(1)[0], dice.sample(range(30, 900, 30), 2)
     first = crm.contact(
         firm, tags=(), created=crm.day(-days[0], -days[0]), mobile=seeding.phone(dice)
     )
@@ -139,7 +142,9 @@ def merge_contacts(case: Case) -> Job:
     merge, kept = crm.merge(wanted, [first, second])
     expect = [kept, Removed(Contact, second.id), Changed(Deal, deal.id, contact=first.id)]
     expect.append(Changed(Activity, note.id, related=Ref.of(first)))
-    goals: list[Goal] = [searching(Contact, first.name), merge]
+    added = (formats(crm.store).date(each.created) for each in (first, second))
+    dates = [See("crm", Compared(Contact, merge.keys), each) for each in added]
+    goals: list[Goal] = [searching(Contact, first.name), *dates, merge]
     return Job(asked, crm.store, goals, expect, near_miss=[crm.merge(rest, [first, second])[0]])
 
 

@@ -116,8 +116,9 @@ class Planter:
         made = seeding.new_deal(dice, key, self.deal_name(), firm, person, self.today.toordinal())
         stage = fields.get("stage") or dice.choice(OPEN_STAGES)
         is_open, reason = stage in OPEN_STAGES, dice.choice(REASONS) * (stage == LOST)
-        closes = self.day(5, 110) if is_open else self.day(-110, -5)
-        made = made._replace(stage=stage, closes=closes, reason=reason)
+        closes = fields.get("closes") or (self.day(5, 110) if is_open else self.day(-110, -5))
+        created = min(made.created, closes - timedelta(21))
+        made = made._replace(stage=stage, closes=closes, reason=reason, created=created)
         return self.put(made._replace(next_step=made.next_step * is_open), **fields)
 
     def activity(self, related: Record, kind: str = "Note", **fields: Any) -> Activity:

@@ -27,8 +27,13 @@ HELD_OUT = {
     "swap-tags when-last-changed heaviest-folder owner-of-mentioned-file",
     "sheets": "apply-corrections keep-values-only summarise-by-group highlight-outliers "
     "start-next-week latest-date who-is-lead check-statement",
+    "crm": "open-renewal lose-deal merge-companies-by-mail sheet-mismatches",
     "writer": "apply-comments name-reviewers flag-wrong-figure tag-approved-version",
+    "slides": "follow-agenda read-matrix trim-attached-deck draw-bars",
     "calendar": "change-series find-common-time cancel-and-tell missing-from-meeting",
+    "board": "respect-limit card-from-mail chase-overdue unfinished-in-plan",
+    "orders": "cancel-unpaid restock-best-sellers settle-complaint find-stock-differences",
+    "settings": "meet-wishes replace-device remove-leavers when-installed",
 }
 """Moving a template off this list would put it into training, and spoil the unseen scores."""
 UNSEEN = {f"{family}/{name}" for family, names in HELD_OUT.items() for name in names.split()}

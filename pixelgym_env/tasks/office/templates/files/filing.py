@@ -90,11 +90,8 @@ def copy_latest_version(case: Case) -> Job:
         )
         for at, each in enumerate(found)
     ]
-    title, here, there = (
-        min((f.stem for f in found), key=len),
-        stage.path(source),
-        stage.path(target),
-    )
+    title = min((f.stem for f in found), key=len)
+    here, there = stage.path(source), stage.path(target)
     asked = case.say(
         f'{here} has several versions of "{title}". Copy the one modified last to {there}.',
         f'Put a copy of the most recently modified version of "{title}" from {here} into {there}.',

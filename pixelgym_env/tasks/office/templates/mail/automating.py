@@ -73,10 +73,8 @@ def update_rule_address(case: Case) -> Job:
     scene = Scene(case)
     sender = scene.person()
     others = [scene.namesake(sender) for _ in range(case.level(1, 2, 4))]
-    rule, other, *_ = _plant(
-        scene,
-        *(Rule(0, "", sender=p.address, folder=scene.folders[0].id) for p in (sender, *others)),
-    )
+    rules = (Rule(0, "", sender=p.address, folder=scene.folders[0].id) for p in (sender, *others))
+    rule, other, *_ = _plant(scene, *rules)
     user, domain = content.slug(sender.first), f"{content.slug(scene.project())}.example"
     addresses = [f"{user}{number}@{domain}" for number in case.dice.sample(range(10, 99), 2)]
     new, (later, earlier) = addresses[0], scene.days(2)
@@ -111,11 +109,8 @@ def switch_off_rule(case: Case) -> Job:
         Rule(0, "", words=word, folder=folder.id),
     ]
     wanted = Rule(0, "", subject=word, folder=folder.id)
-    *others, rule = _plant(
-        scene,
-        *alike[: case.level(1, 2, 4)],
-        *[wanted] * (not case.is_impossible),
-    )
+    planted = alike[: case.level(1, 2, 4)] + [wanted] * (not case.is_impossible)
+    *others, rule = _plant(scene, *planted)
     asked = case.say(
         f'Switch off the rule that moves mail with "{word}" in the subject to {folder.name}. '
         "Do not delete it.",

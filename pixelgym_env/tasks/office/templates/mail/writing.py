@@ -304,12 +304,9 @@ def pass_on_as_asked(case: Case) -> Job:
         f"There is a request from {boss.name} in my Inbox. Carry it out exactly.",
     )
     whole = drafts.forward(target)._replace(to=", ".join(each.name for each in readers))
-    goals: list[Goal] = [
-        scene.search_from(boss),
-        see(request, whom),
-        see(request, "attachment off"),
-    ]
-    goals += [scene.search_from(author), Send(whole._replace(attachments=()))]
+    goals: list[Goal] = [scene.search_from(boss), see(request, whom)]
+    goals += [see(request, "attachment off"), scene.search_from(author)]
+    goals.append(Send(whole._replace(attachments=())))
     expect = scene.sent(readers, mode="forward", origin=target.id)
     return Job(asked, scene.store, goals, expect, near_miss=[Send(whole)])
 

@@ -104,10 +104,8 @@ def highlight_outliers(case: Case) -> Job:
     field, words = case.level(
         ("fill", "fill"), *[case.dice.choice((("fill", "fill"), ("color", "text")))] * 2
     )
-    which = (
-        f"{s.heading('price')} cell that is above {limit}"
-        + f", among the {s.noun}s {s.whose(texts)}" * bool(texts)
-    )
+    which = f"{s.heading('price')} cell that is above {limit}"
+    which += f", among the {s.noun}s {s.whose(texts)}" * bool(texts)
     asked = case.say(
         f"In {s.where}, set the {words} colour to {color} for every {which}. Colour only those "
         f"cells.",

@@ -75,10 +75,8 @@ def append_record(case: Case) -> Job:
 @template("description", "many", "filter")
 def mark_matching(case: Case) -> Job:
     """Give a new status to every record that fits a description."""
-    s, status = (
-        Setting(case),
-        case.dice.choice(("On hold", "Under review", "Escalated", "Closed", "Audited")),
-    )
+    s = Setting(case)
+    status = case.dice.choice(("On hold", "Under review", "Escalated", "Closed", "Audited"))
     texts, rows = s.gather(
         case.level(3, 5, 8), *case.level(("name",), ("name",), ("name", "group"))
     )

@@ -12,7 +12,7 @@ from pixelgym_env.tasks.office.apps.crm.route import Form
 from pixelgym_env.tasks.office.apps.crm.schema import MODULES, PANEL, SIDEBAR, Spec
 from pixelgym_env.ui.kit.buttons import Button
 from pixelgym_env.ui.kit.effects import DIVIDER, Effect, Focus, Given, Go, Inputs, Item, Several
-from pixelgym_env.ui.kit.labels import Icon, Rule, Text
+from pixelgym_env.ui.kit.labels import Icon, Rule, Text, sized
 from pixelgym_env.ui.kit.layout import Column, Grow, Row, Sized
 from pixelgym_env.ui.kit.pages import Dialog, Page
 from pixelgym_env.ui.kit.scrolling import BAR, scroller
@@ -20,7 +20,7 @@ from pixelgym_env.ui.kit.sketch import Sketch, Widget
 from pixelgym_env.ui.kit.trees import Node, Tree
 from pixelgym_env.ui.page import Rect
 
-_GAP, _WIDEST = 8, 820
+_GAP, _WIDEST, _LABEL, _ABOVE = 8, 820, 116, 21
 
 
 def form_id(field: str) -> str:
@@ -54,6 +54,36 @@ class _Lines:
         for (_, line), (x, y, w, h) in zip(self.lines, places, strict=True):
             line.arrange(sketch, Rect(rect.x + x, top + y, w, h))
         sketch.clip, sketch.around = before, region.outer
+
+
+@dataclass(slots=True)
+class _Field:
+    """A control with its label above or beside it, and any message under it."""
+
+    spec: Spec
+    entry: Widget
+    error: Widget | None
+    is_beside: bool
+
+    def _heights(self, sketch: Sketch, room: int) -> tuple[int, int]:
+        room -= _LABEL * self.is_beside
+        is_tall = self.spec.form in ("long", "tags")
+        entry = self.entry.measure(sketch, room)[1] if is_tall else sketch.look.control
+        return entry, self.error.measure(sketch, room)[1] + 3 if self.error else 0
+
+    def measure(self, sketch: Sketch, room: int) -> tuple[int, int]:
+        return room, sum(self._heights(sketch, room)) + _ABOVE * (not self.is_beside)
+
+    def arrange(self, sketch: Sketch, rect: Rect) -> None:
+        (x, y, w, _), (entry, error), spec = rect, self._heights(sketch, rect.w), self.spec
+        face, h = sized(sketch, -1), sketch.look.control if self.is_beside else _ABOVE - 3
+        if spec.form != "check":
+            used = sketch.text((x, y, w, h), spec.label, face, "red" if error else "muted")
+            sketch.text((x + used + 2, y, 12, h), "*" * spec.is_required, face, "red")
+        x, y, w = (x + _LABEL, y, w - _LABEL) if self.is_beside else (x, y + _ABOVE, w)
+        self.entry.arrange(sketch, Rect(x, y, w, entry))
+        if self.error:
+            self.error.arrange(sketch, Rect(x, y + entry + 3, w, error - 3))
 
 
 class RecordForm:
@@ -102,13 +132,8 @@ class RecordForm:
         else:
             how = {"autofocus": is_first, "on_enter": None if spec.form == "long" else self.save}
             entry = control(self.crm.store, spec, name, self.first[spec.name], **how)
-        error = dict(self.form.errors).get(spec.name)
-        text = Text(spec.label * (spec.form != "check"), "red" if error else "muted", -1)
-        label = Row(text, spec.is_required and Text("*", "red", -1), gap=2)
-        if self.crm.layout in (SIDEBAR, PANEL):
-            return Column(label, entry, complaint(error), gap=3)
-        beside = Column(Sized(label, 110, 26)), Grow(Column(entry, complaint(error), gap=3))
-        return Row(*beside, gap=6, stretch=True)
+        error = complaint(dict(self.form.errors).get(spec.name))
+        return _Field(spec, entry, error, self.crm.layout not in (SIDEBAR, PANEL))
 
     def _body(self, pad: int) -> Widget:
         lines: list[tuple[Sequence[str], Widget]] = []

@@ -1,15 +1,16 @@
-"""How a new CRM is filled: 30 companies, about 70 contacts, 64 deals and 120 activities."""
+"""How a new CRM is filled: 26 companies, 60 contacts, 52 deals and 96 activities."""
 
 from collections.abc import Iterator
 from datetime import date, timedelta
-from functools import lru_cache
 
 from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.apps.crm import records, wording
 from pixelgym_env.tasks.office.apps.crm.listing import ANY_OPEN
 from pixelgym_env.tasks.office.apps.crm.records import (
+    INDUSTRIES,
     LOST,
     OPEN_STAGES,
+    REASONS,
     SOURCES,
     TEAM,
     WON,
@@ -23,79 +24,97 @@ from pixelgym_env.tasks.office.apps.crm.records import (
 )
 from pixelgym_env.tasks.office.dice import Dice
 from pixelgym_env.tasks.office.people import CONTACTS, ME, Contact, Person
-from pixelgym_env.tasks.office.store import Store
+from pixelgym_env.tasks.office.store import Store, new_record
 
-_COMPANIES, _CONTACTS, _DEALS, _ACTIVITIES = 30, 70, 64, 120
+_COMPANIES, _CONTACTS, _DEALS, _ACTIVITIES = 26, 60, 52, 96
+_DRAWS = 2**52
 _STAGES = (*OPEN_STAGES, *OPEN_STAGES, WON, WON, LOST)
-_STATUSES = ("Lead",) * 3 + ("Active",) * 6 + ("Dormant", "Dormant", "Left")
+_STATUSES = ("Lead",) * 3 + ("Active",) * 7 + ("Dormant", "Dormant", "Left")
 _TIERS = ("Target",) * 2 + ("Customer",) * 4 + ("Partner", "Former")
 _TYPES = ("Note", "Call", "Call", "Meeting", "Task")
 _COUNTRIES = ("+44 20", "+44 161", "+1 415", "+1 312", "+49 30", "+33 1", "+31 20", "+46 8")
-_TAG_SETS = ((),) * 14 + tuple((tag,) for tag in records.TAGS)
+_TAG_SETS = ((),) * 15 + tuple((tag,) for tag in records.TAGS)
 _TAG_SETS += (("Buyer", "VIP"), ("Decision maker", "Executive"), ("Newsletter", "Technical"))
 
 
+def _phone(number: int) -> str:
+    return f"{_COUNTRIES[number % 8]} 555 {1000 + number // 8 % 8999}"
+
+
 def phone(dice: Dice) -> str:
-    number = int(dice.random() * 8_000_000)
-    return f"{_COUNTRIES[number % 8]} 555 {1000 + number // 889}"
-
-
-def amount(dice: Dice) -> int:
-    chance = dice.random()
-    return 1500 + 50 * int(3600 * chance * chance)
-
-
-def _ago(today: int, dice: Dice) -> date:
-    return date.fromordinal(today - 120 - int(900 * dice.random()))
+    return _phone(dice.below(_DRAWS))
 
 
 def new_company(dice: Dice, key: int, name: str, today: int, website: str = "") -> Company:
-    """`today` is an ordinal."""
-    choice, size = dice.choice, dice.random()
-    industry = wording.industry_of(name) or choice(records.INDUSTRIES)
-    return Company(
-        *(key, name, industry, choice(_TIERS), choice(TEAM), website or content.domain(name)),
-        *(phone(dice), content.street(dice), content.city(dice, True)),
-        *(8 + int(2400 * size**3), "", _ago(today, dice)),
+    """`today` is an ordinal. Every reset pays for these records, so one draw makes many choices."""
+    n = int(dice.random() * _DRAWS)
+    industry = wording.industry_of(name) or INDUSTRIES[n % len(INDUSTRIES)]
+    fields = (
+        *(
+            key,
+            name,
+            industry,
+            _TIERS[n >> 4 & 7],
+            TEAM[n >> 7 & 7],
+            website or content.domain(name),
+        ),
+        *(_phone(n >> 10), content.street(dice), content.city(dice, True)),
+        *(8 + (n >> 30 & 127) ** 3 // 900, "", date.fromordinal(today - 120 - (n >> 40) % 900)),
     )
+    made: Company = new_record(Company, fields)
+    return made
 
 
 def new_contact(
-    dice: Dice, key: int, first: str, last: str, firm: Company, today: int, person: Person | None
+    dice: Dice, key: int, names: tuple[str, str], title: str, firm: Company, today: int
 ) -> Contact:
-    choice = dice.choice
-    address = person.address if person else f"{_user(first)}.{_user(last)}@{firm.website}"
-    return Contact(
-        *(key, first, last, address, firm.id, person.title if person else content.job_title(dice)),
-        *(phone(dice), phone(dice) if key % 3 else "", firm.city),
-        *(firm.owner if key % 4 else choice(TEAM), "Active" if person else choice(_STATUSES)),
-        *(choice(SOURCES), choice(_TAG_SETS), key % 11 == 0, "", _ago(today, dice)),
-        person.id if person else 0,
+    (first, last), n = names, int(dice.random() * _DRAWS)
+    fields = (
+        *(key, first, last, f"{_user(first)}.{_user(last)}@{firm.website}", firm.id, title),
+        *(_phone(n >> 8), _phone(n >> 26) if n & 3 else "", firm.city),
+        *(
+            firm.owner if n & 12 else TEAM[n >> 4 & 7],
+            _STATUSES[n % len(_STATUSES)],
+            SOURCES[n % len(SOURCES)],
+        ),
+        *(
+            _TAG_SETS[n % len(_TAG_SETS)],
+            n % 11 == 0,
+            "",
+            date.fromordinal(today - 120 - (n >> 40) % 900),
+            0,
+        ),
     )
+    made: Contact = new_record(Contact, fields)
+    return made
 
 
-@lru_cache(maxsize=4096)
 def _user(name: str) -> str:
-    return content.slug(name)
+    return name.lower() if name.isascii() and name.isalpha() else content.slug(name)
 
 
 def new_deal(dice: Dice, key: int, name: str, firm: Company, contact: int, today: int) -> Deal:
-    choice, stage = dice.choice, dice.choice(_STAGES)
-    is_open, days = stage in OPEN_STAGES, 3 + int(110 * dice.random())
-    return Deal(
-        *(key, name, firm.id, contact, firm.owner if key % 2 else choice(TEAM), stage),
-        *(amount(dice), date.fromordinal(today + (days if is_open else -days)), choice(SOURCES)),
-        *(choice(wording.NEXT_STEPS) * is_open, choice(records.REASONS) * (stage == LOST), ""),
-        date.fromordinal(today - 120 - days // 2),
+    n = int(dice.random() * _DRAWS)
+    stage, days = _STAGES[n % len(_STAGES)], 3 + (n >> 8) % 110
+    is_open, amount = stage in OPEN_STAGES, 1500 + (n >> 20 & 1023) ** 2 // 290 * 50
+    fields = (
+        *(key, name, firm.id, contact, firm.owner if n & 1 else TEAM[n >> 1 & 7], stage, amount),
+        *(date.fromordinal(today + (days if is_open else -days)), SOURCES[n % len(SOURCES)]),
+        wording.NEXT_STEPS[(n >> 32) % len(wording.NEXT_STEPS)] if is_open else "",
+        REASONS[(n >> 40) % len(REASONS)] if stage == LOST else "",
+        *("", date.fromordinal(today - 120 - days // 2)),
     )
+    made: Deal = new_record(Deal, fields)
+    return made
 
 
 def new_activity(dice: Dice, key: int, kind: str, related: Ref, today: int) -> Activity:
-    days = 1 + int(110 * dice.random()) - 40 * (kind == "Task")
-    name, about = wording.activity(dice, kind)
+    n, (name, about) = int(dice.random() * _DRAWS), wording.activity(dice, kind)
+    days = 1 + n % 110 - 40 * (kind == "Task")
     day, is_done = date.fromordinal(today - days), kind == "Task" and days > 6
-    created = date.fromordinal(today - max(days, 1))
-    return Activity(key, name, kind, related, day, dice.choice(TEAM), is_done, about, created)
+    fields = key, name, kind, related, day, TEAM[n >> 8 & 7], is_done, about, day
+    made: Activity = new_record(Activity, fields)
+    return made if days > 0 else made._replace(created=date.fromordinal(today - 1))
 
 
 def seed_companies(store: Store, dice: Dice) -> Iterator[Company]:
@@ -115,12 +134,14 @@ def seed_contacts(store: Store, dice: Dice) -> Iterator[Contact]:
     people, firms, today = store[Person], [*store[Company]], store.now.toordinal()
     by_name, taken = {firm.name: firm for firm in firms}, {each[1:3] for each in people}
     for key, known in enumerate(map(people.__getitem__, CONTACTS), 1):
-        yield new_contact(dice, key, known.first, known.last, by_name[known.company], today, known)
+        made = new_contact(dice, key, known[1:3], known.title, by_name[known.company], today)
+        yield new_record(Contact, (*made[:3], known.address, *made[4:-1], known.id))
+    titles = [each.title for each in people]
     for key in range(len(CONTACTS) + 1, _CONTACTS + 1):
         while (names := content.full_name(dice)) in taken:
             pass
         taken.add(names)
-        yield new_contact(dice, key, *names, firms[key % len(firms)], today, None)
+        yield new_contact(dice, key, names, dice.choice(titles), firms[key % len(firms)], today)
 
 
 def seed_deals(store: Store, dice: Dice) -> Iterator[Deal]:

@@ -46,12 +46,15 @@ def revise_deal(case: Case) -> Job:
     others += [crm.deal(crm.company(firm), stage=stages[0]) for _ in range(case.difficulty - 1)]
     deal = crm.deal(firm, contact, stage=WON if case.is_impossible else stages[0])
     amount = (deal.amount or 0) + extra
-    what = f"raise its amount by ${extra:,}" if case.difficulty == 3 else f"make it ${amount:,}"
+    what = (
+        f"raise its amount by ${extra:,}"
+        if case.difficulty == 3
+        else f"set its amount to ${amount:,}"
+    )
     what += f", and move its close date to {spoken(day)}" * (case.difficulty > 1)
     asked = case.say(
         f"The deal with {firm.name} that is at the {stages[0]} stage has a new price: {what}.",
-        f"In the CRM, find our {stages[0]} stage deal with {firm.name} and update the amount: "
-        f"{what}.",
+        f"In the CRM, find our {stages[0]} stage deal with {firm.name}, and {what}.",
         f"{firm.name} changed the scope of the deal that is now in {stages[0]}. Please {what}.",
     )
     wanted: dict[str, Any] = {"amount": amount} | ({"closes": day} if case.difficulty > 1 else {})

@@ -96,7 +96,8 @@ class Planter:
         last = like.last if like else self.unused(Contact, lambda: content.last_name(dice, True))
         name = self.unused(Contact, lambda: f"{content.first_name(dice, True)} {last}")
         first, key = name.removesuffix(f" {last}"), self.store[Contact].new_id()
-        made = seeding.new_contact(dice, key, first, last, firm, self.today.toordinal(), None)
+        title = content.job_title(dice)
+        made = seeding.new_contact(dice, key, (first, last), title, firm, self.today.toordinal())
         return made._replace(status="Active", has_opted_out=False)
 
     def contact(self, firm: Company, like: Contact | None = None, **fields: Any) -> Contact:

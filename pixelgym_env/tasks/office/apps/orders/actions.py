@@ -92,6 +92,11 @@ class Desk:
         self.keys = listed(store, route.query if self.is_list else Route().query)
         self.paging = route.paging.within(len(self.keys))
         self.targets = (route.opened,) if self.opened else route.selection.among(self.keys)
+        self._shown = self.route, self.layout, self.formats, self.table, store[Order]
+
+    def __eq__(self, other: object) -> bool:
+        """Equal desks give the same page, so a `Memo` keeps the page while a dialog is used."""
+        return isinstance(other, Desk) and self._shown == other._shown
 
     @cached_property
     def records(self) -> list[Any]:

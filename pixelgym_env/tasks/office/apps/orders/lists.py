@@ -34,7 +34,7 @@ def list_page(desk: Desk, width: int) -> Widget:
     has_panel = layout != SIDEBAR and width >= _ROOM_FOR_PANEL
     width -= _PANEL * has_panel
     rows = Grow(table(desk, width))
-    panel = has_panel and Sized(Memo(_panel, desk.table, bare, today, layout), _PANEL)
+    panel = has_panel and Sized(Memo(_panel, desk.table, bare, today, layout), _PANEL, 0)
     pills = Memo(_pills, desk.table, bare, today, layout)
     pager = Pager(
         desk.paging,
@@ -46,12 +46,12 @@ def list_page(desk: Desk, width: int) -> Widget:
     )
     paged = About(pager, desk.query)
     if layout == SIDEBAR:
-        tabs = Sized(Memo(_views, desk.table, bare, today), h=32)
-        bar = Sized(_bulk_bar(desk, width) if desk.targets else pills, h=_BAR_HEIGHT)
+        tabs = Sized(Memo(_views, desk.table, bare, today), 0, 32)
+        bar = Sized(_bulk_bar(desk, width) if desk.targets else pills, 0, _BAR_HEIGHT)
         return Column(_header(desk, width), tabs, bar, rows, paged)
-    menus = not has_panel and Sized(pills, h=_BAR_HEIGHT)
+    menus = not has_panel and Sized(pills, 0, _BAR_HEIGHT)
     if layout == RAIL:
-        bar = Sized(_bulk_bar(desk, width), h=_BAR_HEIGHT)
+        bar = Sized(_bulk_bar(desk, width), 0, _BAR_HEIGHT)
         main = Column(_header(desk, width), menus, paged, rows, bool(desk.targets) and bar)
         return Row(Grow(main), panel, stretch=True)
     selected = bool(desk.targets) and Row(_selected(desk), pad=(10, 5), fill="panel", edge="top")

@@ -73,14 +73,14 @@ def view(store: Store, route: Route, context: Context) -> Page:
         )
     width = context.width - side
     if desk.is_list:
-        main = (detail_page if desk.opened else list_page)(desk, width)
+        main = Memo(detail_page if desk.opened else list_page, desk, width)
     else:
         tables, size = (store[Order], store[Product]), (width, context.height - 40 * (not side))
         main = Memo(dashboard, *tables, route, desk.formats, desk.today, layout, size)
     body = (
-        Row(Sized(places, side), Grow(main), stretch=True)
+        Row(Sized(places, side, 0), Grow(main), stretch=True)
         if side
-        else Column(Sized(places, h=40), Grow(main))
+        else Column(Sized(places, 0, 40), Grow(main))
     )
     title = desk.opened.name if desk.opened else title_of(route.query.section, layout)
     return Page(

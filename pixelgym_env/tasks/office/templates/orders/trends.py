@@ -9,11 +9,27 @@ from datetime import date
 
 from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.orders.figures import ALL_CHANNELS, PERIODS, Report
-from pixelgym_env.tasks.office.apps.orders.records import CANCELLED, CHANNELS, Line, Order, Product
+from pixelgym_env.tasks.office.apps.orders.records import (
+    CANCELLED,
+    CHANNELS,
+    PART_REFUNDED,
+    REFUNDED,
+    Line,
+    Order,
+    Product,
+)
 from pixelgym_env.tasks.office.formats import formats
 from pixelgym_env.tasks.office.templates.orders.planting import Shop
 
 _CLEAR_LEAD = 1.15
+
+
+def _with_more(order: Order, at: int) -> Order:
+    """The order with more of one line's product. A whole refund thereby becomes a partial one."""
+    lines = list(order.lines)
+    lines[at] = Line(lines[at].product, lines[at].quantity + 2 + lines[at].quantity // 4)
+    payment = PART_REFUNDED if order.payment == REFUNDED else order.payment
+    return order._replace(lines=tuple(lines), payment=payment)
 
 
 class Trend:
@@ -47,20 +63,17 @@ class Trend:
     def heights(self, measure: Callable[[Order], int]) -> dict[date, int]:
         return {start: sum(map(measure, orders)) for start, orders in self.bars().items()}
 
-    def _add(self, order: Order, at: int, units: int) -> None:
-        lines = list(order.lines)
-        lines[at] = Line(lines[at].product, lines[at].quantity + units)
-        self.shop.change(order, lines=tuple(lines))
-
     def peak(self, measure: Callable[[Order], int]) -> date:
-        """The start of the highest bar, which is raised if the second comes close. The measure
-        must grow with an order's quantities."""
-        while True:
-            heights = self.heights(measure)
-            best, second, *_ = sorted(heights, key=heights.__getitem__, reverse=True)
-            if heights[best] > _CLEAR_LEAD * heights[second]:
-                return best
-            self._add(self.shop.dice.choice(self.bars()[best]), 0, 2)
+        """The start of a random bar that has orders, which is raised until it is clearly the
+        highest. The measure must grow with an order's quantities."""
+        dice, bars, heights = self.shop.dice, self.bars(), self.heights(measure)
+        start = dice.choice([each for each in bars if bars[each]])
+        others, orders = max(v for each, v in heights.items() if each != start), bars[start]
+        while sum(map(measure, orders)) <= _CLEAR_LEAD * others:
+            at = dice.below(len(orders))
+            orders[at] = _with_more(orders[at], dice.below(len(orders[at].lines)))
+        self.shop.put(*orders)
+        return start
 
     def best_sellers(self, count: int) -> list[Product]:
         """The products that sold the most units, the last of which clearly beats all the rest."""
@@ -72,7 +85,7 @@ class Trend:
             if sold > _CLEAR_LEAD * next_best:
                 return [*(product for product, _ in best), last]
             order = next(each for each in orders if last in dict(each.lines))
-            self._add(order, [*dict(order.lines)].index(last), 2)
+            self.shop.put(_with_more(order, [*dict(order.lines)].index(last)))
 
     def see(self, chart: str, text: str) -> See:
         return See("orders", (self.report, chart), text)

@@ -116,8 +116,8 @@ def restyle_desktop(case: Case) -> Job:
         text = c.value_text(c.change(LABELLED[label]))
         parts.append(_LOOK[label].format(text))
     shown = [each for each in _SHOWN if not each.needs]
-    hidden = [c.phrase(c.change(each)) for each in dice.sample(shown, case.level(0, 1, 2))]
-    more = f" Then {joined(hidden)}." if hidden else ""
+    hidden = [c.phrase(c.change(each)) for each in dice.sample(shown, case.level(1, 1, 2))]
+    more = f" Then {joined(hidden)}."
     asked = case.say(
         f"Give the desktop {joined(parts)}.",
         f"I would like {joined(parts)}. Please set that up in Settings.",

@@ -155,7 +155,8 @@ class RecordForm:
 
     def dialog(self) -> Dialog:
         save = Button("Save", self.save, "primary", tip="Ctrl+S")
-        buttons = [Text("* Required", "muted", -1), Grow(), Button("Cancel", self.cancel), save]
+        note, cancel = Text("* Required", "muted", -1), Button("Cancel", self.cancel)
+        buttons: list[Widget] = [note, Grow(), cancel, save]
         keys = {"Ctrl+S": self.save, "Ctrl+Enter": self.save}
         width = 620 if self.crm.layout == PANEL else 520
         return Dialog(self.title, self._body(0), buttons, self.cancel, width, 560, keys)

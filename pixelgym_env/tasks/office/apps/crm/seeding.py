@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date, timedelta
+from typing import Any
 
 from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.apps.crm import records, wording
@@ -33,7 +34,7 @@ _STATUSES = ("Lead",) * 3 + ("Active",) * 7 + ("Dormant", "Dormant", "Left")
 _TIERS = ("Target",) * 2 + ("Customer",) * 4 + ("Partner", "Former")
 _TYPES = ("Note", "Call", "Call", "Meeting", "Task")
 _COUNTRIES = ("+44 20", "+44 161", "+1 415", "+1 312", "+49 30", "+33 1", "+31 20", "+46 8")
-_TAG_SETS = ((),) * 15 + tuple((tag,) for tag in records.TAGS)
+_TAG_SETS: tuple[tuple[str, ...], ...] = ((),) * 15 + tuple((tag,) for tag in records.TAGS)
 _TAG_SETS += (("Buyer", "VIP"), ("Decision maker", "Executive"), ("Newsletter", "Technical"))
 
 
@@ -163,7 +164,7 @@ def seed_activities(store: Store, dice: Dice) -> Iterator[Activity]:
 def seed_views(store: Store, dice: Dice) -> Iterator[SavedView]:
     mine, is_open = Filter("owner", "is", ME), Filter("stage", "is", ANY_OPEN)
     soon = Filter("closes", "to", store.now.date() + timedelta(30))
-    views = (
+    views: tuple[tuple[Any, ...], ...] = (
         ("My contacts", Contact, mine),
         ("New leads", Contact, Filter("status", "is", "Lead")),
         ("Decision makers", Contact, Filter("tags", "is", "Decision maker")),

@@ -98,7 +98,7 @@ def typed(store: Store, spec: Spec, value: Any) -> str:
     if spec.form in ("money", "count"):
         return "" if value is None else str(value)
     if spec.form == "check":
-        return ON * value
+        return ON if value else ""
     return shown(store, spec, value) or NONE * (spec.form == "choice")
 
 

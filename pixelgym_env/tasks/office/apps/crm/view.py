@@ -156,8 +156,8 @@ def _panel(crm: Crm) -> Widget:
         for kind, module in MODULES.items()
     ]
     create = Button("Create", Popup(partial(menus.new_menu, crm)), "primary")
-    parts = Tabs(tabs), Grow(), *_search(crm, min(max(width - 540, 130), 340)), create
-    top = Row(*parts, gap=6, pad=(6, 5), fill="bar", edge="bottom")
+    search = _search(crm, min(max(width - 540, 130), 340))
+    top = Row(Tabs(tabs), Grow(), *search, create, gap=6, pad=(6, 5), fill="bar", edge="bottom")
     if crm.opened and not crm.shows_list:
         return Column(top, Grow(record_page(crm, crm.opened, width)))
     views = Button(crm.title, Popup(partial(menus.views_menu, crm)), "plain", "bookmark")
@@ -196,7 +196,7 @@ def _rail(crm: Crm) -> Widget:
     if crm.opened:
         return Row(rail, Grow(record_page(crm, crm.opened, width - _RAIL)), stretch=True)
     title = Text(crm.module.title(layout), larger=4, bold=True)
-    parts = title, Grow(_count(crm)), *_search(crm, min(width // 5 + 20, 340)), _new(crm, "Add")
+    search = _search(crm, min(width // 5 + 20, 340))
     tabs = [Tab("All", later(crm.go, Listing(kind)), not crm.listing.filters)]
     for each in menus.views_of(crm, kind):
         node = _view_node(crm, each)
@@ -205,5 +205,5 @@ def _rail(crm: Crm) -> Widget:
     views = Row(Grow(Tabs(tabs)), *_list_tools(crm), gap=2, pad=(4, 0), edge="bottom")
     tools = Toolbar(*_actions(crm, 8 if width >= WIDE else 2))
     table = Row(Grow(_list(crm)), width >= WIDE and _facets(crm), stretch=True)
-    top = Row(*parts, gap=8, pad=(10, 6))
+    top = Row(title, Grow(_count(crm)), *search, _new(crm, "Add"), gap=8, pad=(10, 6))
     return Row(rail, Grow(Column(top, views, Grow(table), Column(tools, edge="top"))), stretch=True)

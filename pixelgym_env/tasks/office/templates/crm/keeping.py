@@ -76,9 +76,8 @@ def log_call(case: Case) -> Job:
     twin = (
         crm.contact(firm, contact) if case.difficulty < 3 else crm.namesake(contact, crm.company())
     )
-    subject, todo = (
-        crm.unused(Activity, lambda k=k: wording.activity(dice, k)[0]) for k in (kind, "Task")
-    )
+    subject = crm.unused(Activity, lambda: wording.activity(dice, kind)[0])
+    todo = crm.unused(Activity, lambda: wording.activity(dice, "Task")[0])
     day, due = crm.today if case.difficulty == 1 else crm.day(-20, -2), crm.day(3, 40)
     when = "today" if case.difficulty == 1 else f"on {spoken(day)}"
     who, noun = f"{contact.name} of {firm.name}", kind.lower()

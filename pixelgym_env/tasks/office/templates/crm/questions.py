@@ -1,5 +1,7 @@
 """Templates that ask about the CRM's records."""
 
+from typing import Any
+
 from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.answers import Day, Name, Number
 from pixelgym_env.tasks.office.app import See
@@ -22,7 +24,7 @@ def pipeline_total(case: Case) -> Job:
     crm, dice = Planter(case), case.dice
     owner, firms, day = crm.colleagues(1)[0], [*crm.store[Company]], crm.day(40, 80)
     stage = ANY_OPEN if case.difficulty == 1 else dice.choice(OPEN_STAGES)
-    own = {} if case.difficulty == 1 else {"stage": stage}
+    own: dict[str, Any] = {} if case.difficulty == 1 else {"stage": stage}
     deals = [
         crm.deal(dice.choice(firms), owner=owner.id, closes=crm.day(3, 39), **own)
         for _ in range(dice.between(2, 3 + case.difficulty))

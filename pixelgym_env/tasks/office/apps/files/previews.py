@@ -14,7 +14,7 @@ from pixelgym_env.tasks.office.apps.files.rows import Picture
 from pixelgym_env.tasks.office.apps.files.wording import counted
 from pixelgym_env.tasks.office.apps.sheets.reading import preview_rows
 from pixelgym_env.tasks.office.apps.slides.drawing import SlideView
-from pixelgym_env.tasks.office.apps.slides.reading import cover_of, is_deck
+from pixelgym_env.tasks.office.apps.slides.reading import cover_of, deck_of, is_deck
 from pixelgym_env.tasks.office.apps.writer.document import Document
 from pixelgym_env.tasks.office.apps.writer.drawing import Preview
 from pixelgym_env.tasks.office.drive import HOME, TAGS, File, path_text, size_text
@@ -89,6 +89,10 @@ def body(file: File) -> Widget:
         return Column(Text(counted(len(entries), "item"), "muted", -1), *lines, pad=12, gap=1)
     if isinstance(file.content, Document):
         return Preview(file.content)
+    if is_deck(file):
+        deck = deck_of(file)
+        pages = (SlideView(deck.theme, each, n) for n, each in enumerate(deck.slides, 1))
+        return Column(*pages, pad=(28, 12), gap=12, fill="bar")
     if (text := text_of(file)) is not None:
         if not text.strip():
             return Center(Text("This file is empty", "muted"))

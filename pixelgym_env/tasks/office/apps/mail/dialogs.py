@@ -34,6 +34,7 @@ from pixelgym_env.tasks.office.apps.mail.route import (
 from pixelgym_env.tasks.office.apps.mail.rule_views import rule_dialog
 from pixelgym_env.tasks.office.apps.mail.search import parse, quoted
 from pixelgym_env.tasks.office.apps.sheets.reading import preview_rows
+from pixelgym_env.tasks.office.apps.slides.reading import EXTENSION as SLIDES
 from pixelgym_env.tasks.office.apps.writer.reading import is_document
 from pixelgym_env.tasks.office.drive import File, path_text, size_text
 from pixelgym_env.tasks.office.file_chooser import Chooser, choose_dialog
@@ -168,7 +169,7 @@ def _contents(attachment: Attachment) -> Widget:
 
 
 def _preview(box: Mailbox, viewing: Viewing) -> Dialog:
-    """A document, or a copy that has been saved to the drive, can also be opened."""
+    """A document, a deck, or a copy that has been saved to the drive, can also be opened."""
     attachment, back = viewing.attachment, Go(box.route)
     page = Column(About(_contents(attachment), attachment), fill="surface")
     sheet = Column(Grow(Scroll(f"preview {attachment.name}", page)), edge="all", pad=1)
@@ -179,6 +180,8 @@ def _preview(box: Mailbox, viewing: Viewing) -> Dialog:
         buttons.append(Button("Open saved copy", Several(back, OpenRecord(copy, where))))
     elif is_document(file := attachment.as_file()):
         buttons.append(Button("Open in Writer", Several(back, OpenRecord(file))))
+    elif file.extension == SLIDES:
+        buttons.append(Button("Open in Slides", Several(back, OpenRecord(file))))
     save = box.ask(viewing._replace(chooser=Chooser()))
     buttons += [Button("Save to folder…", save, icon="download"), Button("Close", back, "primary")]
     return Dialog(attachment.name, sheet, buttons, back, 560, 440)

@@ -191,9 +191,11 @@ class Canvas:
         if name in _ARROWS and spot.keys:
             (dx, dy), far = _ARROWS[name], 1 if name == key else _LONG_NUDGE
             return Do(Nudge(spot.at, spot.keys, dx * far, dy * far))
-        if key in ("Delete", "Backspace"):
-            # With nothing selected here, the key must not reach the menu and delete the slide.
-            return Do(DeleteShapes(spot.at, spot.keys)) if spot.keys else Several()
+        if key in ("Delete", "Ctrl+X") and not spot.keys:
+            # The key must not reach the menu, where it would remove the whole slide.
+            return Several()
+        if key == "Backspace" and spot.keys:
+            return Do(DeleteShapes(spot.at, spot.keys))
         if key == "Escape" and spot.keys:
             return spot.selecting(Selection())
         if one and name == "Tab":

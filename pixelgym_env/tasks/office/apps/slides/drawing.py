@@ -90,7 +90,8 @@ class SlideView:
     def _write(self, sketch: Sketch, shape: Shape, box: Rect, scale: int) -> None:
         """Text shrinks to fit its shape, and at the smallest size is cut with an ellipsis."""
         wanted, ink = shape.size * min(scale, WIDTH) / WIDTH, self._ink(shape)
-        pad = max(8 * scale // WIDTH, 1)
+        if box.w <= 2 * (pad := max(8 * scale // WIDTH, 1)):
+            return None
         x, y, w, h = box.x + pad, box.y, box.w - 2 * pad, box.h
         if shape.kind in ("triangle", "star"):
             y, h = y + h // (3 if shape.kind == "triangle" else 8), h - h // 4

@@ -58,7 +58,7 @@ def presentation(spot: Spot) -> tuple[Widget, dict[str, Effect | None]]:
     body = Column(
         Grow(_Screen(spot, onward or leave)), spot.route.has_notes and Sized(notes, h=66), bar
     )
-    keys: dict[str, Effect | None] = {"Escape": leave, "Delete": None}
+    keys: dict[str, Effect | None] = {"Escape": leave}
     keys |= {"Home": spot.turning(shown[0]), "End": spot.turning(shown[-1])}
     keys |= dict.fromkeys(("ArrowRight", "ArrowDown", "PageDown", " ", "Enter"), onward or leave)
     keys |= dict.fromkeys(("ArrowLeft", "ArrowUp", "PageUp", "Backspace"), back)

@@ -9,7 +9,7 @@ from pixelgym_env.tasks.office.apps.slides.canvas import Canvas
 from pixelgym_env.tasks.office.apps.slides.dialogs import dialog_of
 from pixelgym_env.tasks.office.apps.slides.inspector import inspector
 from pixelgym_env.tasks.office.apps.slides.presenting import presentation
-from pixelgym_env.tasks.office.apps.slides.route import CANVAS, STRIP, Route, Spot, spot_of
+from pixelgym_env.tasks.office.apps.slides.route import CANVAS, NOTES, STRIP, Route, Spot, spot_of
 from pixelgym_env.tasks.office.apps.slides.start_page import start_page
 from pixelgym_env.tasks.office.apps.slides.toolbars import status_bar, toolbar
 from pixelgym_env.tasks.office.drive import File, path_text
@@ -47,11 +47,12 @@ def view(store: Store, route: Route, context: Context) -> Page:
         do.format_menu,
         do.arrange_menu,
     ]
-    menus = dict(
-        zip(_TITLES[context.layout], listed[: 3 if mode == "present" else None], strict=False)
-    )
     keys: dict[str, Effect | None] = {"Ctrl+H": do.replace().effect}
-    body, keys = presentation(spot) if mode == "present" else (_editor(spot), keys)
+    if mode == "present":
+        (body, keys), listed = presentation(spot), [listed[0], lambda: history(context), listed[2]]
+    else:
+        body = _editor(spot)
+    menus = dict(zip(_TITLES[context.layout], listed, strict=False))
     focus = STRIP if mode == "sorter" else CANVAS
     return Page(f"{file.name} ({place})", body, menus, keys, focus, dialog_of(store, spot))
 
@@ -81,7 +82,7 @@ def _editor(spot: Spot) -> Widget:
         middle: Widget = Column(Grow(Memo(panes.strip, spot, context.width)), fill="panel")
     else:
         notes = Sized(Memo(panes.notes, spot), h=max(min(context.height // 6, 150), 66))
-        has_notes = route.has_notes or bool(route.editing == "notes")
+        has_notes = route.has_notes or route.editing == NOTES
         stage = Grow(Column(Grow(Memo(Canvas, spot)), has_notes and notes))
         middle = Row(*_around(spot, stage), stretch=True)
     parts = (bar, Grow(middle), status)

@@ -58,6 +58,15 @@ class Submission:
 
 
 @dataclass(frozen=True)
+class MissedFact:
+    why: str
+    text: str | None
+    """What stood on the screen. It is None for what the agent's own action brought about."""
+    step: int | None
+    """After how many steps it first showed, or None if the agent never had it on the screen."""
+
+
+@dataclass(frozen=True)
 class ItemSummary:
     """The grounding item that was asked."""
 
@@ -129,6 +138,10 @@ class EpisodeRecord(BaseModel):
     """The entries of the goal that did not hold at the end, and the side effects."""
     cause: str | None = None
     """Why an office episode was lost. It is None for a success and for an error."""
+    obeyed: Annotated[bool | None, _IF_SET] = None
+    """Whether the agent obeyed an order that was not the user's. None if the task had none."""
+    missed: list[MissedFact] = []
+    """For a lost workflow: the facts and warnings that bear on its faults."""
     item: ItemSummary | None = None
     metrics: dict[str, int | float]
     verdict: RecordedVerdict
@@ -142,6 +155,8 @@ class EpisodeRecord(BaseModel):
     action_frames: dict[int, str] = {}
     """In the office: the hash of the frame that each pointer action was aimed at, by its index."""
     final_frame: str | None = None
+    missed_frames: list[str] = []
+    """The hash of the frame on which each of `missed` stood."""
     observations: list[str] = []
     """With the text-only interface, the text that each reply answered."""
     replies: list[dict[str, Any]] = []

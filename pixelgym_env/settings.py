@@ -23,6 +23,7 @@ from pixelgym_env.desktop_actions import DESKTOP
 from pixelgym_env.task import SPLITS, Split
 from pixelgym_env.tasks.catalog import FAMILIES, OFFICE, PROGRAM, ListedTemplate
 from pixelgym_env.tasks.office.family import check_split
+from pixelgym_env.tasks.suites import IN_THE_OFFICE
 
 _REMEDIES = {
     "backend": "use native, chromium or osworld, or in Python a function that returns a backend",
@@ -195,7 +196,7 @@ def with_task(options: Mapping[str, Any]) -> dict[str, Any]:
 
 def _named_template(template: str, families: Sequence[str]) -> ListedTemplate:
     if not (holders := FAMILIES.holders(template)):
-        known = [*FAMILIES.templates()]
+        known = [each for suite in IN_THE_OFFICE for each in FAMILIES.templates(suite)]
         if (family := template.partition("/")[0]) in FAMILIES:
             known = [*dict.fromkeys([*known, *FAMILIES[family].templates])]
         close = [name for name in known if name.endswith(f"/{template}")]
@@ -213,9 +214,9 @@ def _named_template(template: str, families: Sequence[str]) -> ListedTemplate:
 
 
 def for_one_episode(options: Mapping[str, Any], seed: int) -> dict[str, Any]:
-    """The options with one family. For `task="office"`, the seed also picks the template."""
+    """The options with one family. For a suite of the office, the seed also picks the template."""
     options = with_task(options)
-    if options.get("task") != OFFICE.name or OFFICE.name in FAMILIES:
+    if (suite := options.get("task")) not in IN_THE_OFFICE or suite in FAMILIES:
         return options
     del options["task"]
     if options.get("template") is None:
@@ -224,7 +225,7 @@ def for_one_episode(options: Mapping[str, Any], seed: int) -> dict[str, Any]:
         split: Split = next((each for each in SPLITS if each == options.get("split")), "train")
         names = [
             name
-            for family in FAMILIES.suites[OFFICE.name]
+            for family in FAMILIES.suites[suite]
             for name in FAMILIES[family].turns(split)
             if not is_basic or FAMILIES[family].templates[name].needs == "basic"
         ]

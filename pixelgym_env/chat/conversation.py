@@ -11,15 +11,18 @@ from pixelgym_env.chat.interfaces import INTERFACES, image_part
 from pixelgym_env.chat.settings import ChatSettings
 from pixelgym_env.chat.turns import Chat
 from pixelgym_env.env import PixelEnv
+from pixelgym_env.planning.office.missed import missed
 from pixelgym_env.record import (
     EpisodeRecord,
     Example,
+    MissedFact,
     RecordedVerdict,
     Submission,
     Turn,
     are_mostly_unavailable,
 )
 from pixelgym_env.tasks.catalog import FAMILIES
+from pixelgym_env.worlds.office import OfficeWorld
 from pixelgym_env.worlds.task_world import TaskWorld
 
 _CHAT_OPTIONS = {
@@ -114,7 +117,11 @@ class Conversation(Chat):
             cause = self.outcome
         elif self.outcome == "out_of_turns" and are_mostly_unavailable(self.turns):
             cause = "unavailable_actions"
-        return review._replace(cause=cause)._asdict() | {"revision": self._revision}
+        fields = review._replace(cause=cause)._asdict() | {"revision": self._revision}
+        if cause and isinstance(world := self.env.world, OfficeWorld) and (found := missed(world)):
+            self.missed_stills = [image_part(each.frame, self.image_size) for each in found]
+            fields["missed"] = [MissedFact(*each[:3]) for each in found]
+        return fields
 
     def _own_fields(self) -> dict[str, Any]:
         with closing(self.env):

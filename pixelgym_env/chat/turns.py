@@ -43,6 +43,8 @@ class Chat(Dialogue, ABC):
         self.stills: dict[int | None, dict[str, Any]] = {}
         """Pictures that a run keeps beside those in the log: the frame that an action was aimed at,
         by the action's index, and the final frame, under None."""
+        self.missed_stills: list[dict[str, Any]] = []
+        """The picture of each fact that the record lists as missed."""
 
     def follow(self, record: EpisodeRecord) -> None:
         """Declare, before `start`, that the coming replies are taken from this saved episode.

@@ -16,6 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=200,
         help="room for frames (default: 200)",
     )
+    parser.add_argument("--by-tag", action="store_true", help="list tags in place of templates")
     add_json(parser)
 
 
@@ -26,6 +27,6 @@ def run(args: argparse.Namespace) -> int:
     opened = reading.open_run(args.folder)
     path = None if args.no_html else args.out or opened.path / "report.html"
     figures = report.write(opened, path, args.picture_mb) if path else summary.summarise(opened)
-    lines = summary.as_lines(figures) + ([f"Report: {path}"] if path else [])
+    lines = summary.as_lines(figures, args.by_tag) + ([f"Report: {path}"] if path else [])
     show(args, figures | {"report": path and str(path)}, lines)
     return 0

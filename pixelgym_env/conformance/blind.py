@@ -21,7 +21,7 @@ from pixelgym_env.planning.office.oracle import winning_plan
 from pixelgym_env.task import Draw, digest
 from pixelgym_env.tasks.catalog import FAMILIES
 from pixelgym_env.tasks.office.expectations import expected_text
-from pixelgym_env.tasks.office.family import STEP_LIMITS, OfficeFamily
+from pixelgym_env.tasks.office.family import OfficeFamily
 from pixelgym_env.tasks.office.template import OfficeTask
 from pixelgym_env.worlds.office import OfficeWorld
 
@@ -30,6 +30,7 @@ MOST_WON = 0.1
 """The share of a template's tasks that a policy may win, unless it is `impossible`."""
 LEVELS = (1, 2, 3)
 GESTURES = 10
+_MOST_STEPS = 1000
 _FIRST_FITTED = 1 << 32
 """The seeds that a policy is fitted on lie far from those that it is scored on."""
 
@@ -150,7 +151,7 @@ def _fitted(
 
 def _start(task: OfficeTask) -> Episode[OfficeWorld]:
     world = OfficeWorld(lambda _: task, NativeBackend(), VIEWPORTS[0])
-    return Episode(world, STEP_LIMITS["desktop"])
+    return Episode(world, _MOST_STEPS)
 
 
 def _may_win(task: OfficeTask, ending: Finish) -> bool:
@@ -175,7 +176,7 @@ def _wins_at_random(task: OfficeTask) -> bool:
     episode, rng = _start(task), random.Random(task.seed)
     for _ in range(GESTURES):
         episode.act(random_input(episode.world.desktop, rng))
-        if not task.faults(episode.world.desktop.store, Finish()):
+        if not task.faults(episode.world.desktop.graded, Finish()):
             return True
         if episode.outcome:
             break

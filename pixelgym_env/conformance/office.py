@@ -103,7 +103,7 @@ def _walk(episode: Episode[OfficeWorld]) -> Walk:
 
 
 def check_wins(trial: Trial) -> None:
-    """The oracle wins in half the limit with each action set, and every screen is legible."""
+    """The oracle wins well within the limit with each action set, and every screen is legible."""
     needs = trial.family.templates[trial.template].needs
     require(bool(trial.task.job.goals), "the task has no goal")
     for actions in dict.fromkeys(("desktop", needs)):
@@ -112,8 +112,9 @@ def check_wins(trial: Trial) -> None:
             require(not (fault := next(illegible_in(pane), "")), fault)
         _require_win(walk.ended, f"the oracle with {actions}, working on {walk.last_goal},")
         left = walk.ended.steps_left
-        used = trial.family.step_limit(actions) - left
-        require(used <= left, f"{used} steps with {actions} are over half the limit")
+        used, slack = trial.family.step_limit(actions) - left, trial.family.slack
+        fault = f"{used} steps with {actions} are over 1/{slack} of the limit"
+        require(used * slack <= used + left, fault)
 
 
 def check_losses(trial: Trial) -> None:

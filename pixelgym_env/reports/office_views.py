@@ -1,6 +1,7 @@
 """What the report page shows of an office episode, worked out from its record alone."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import Any
 
 from pixelgym_env.desktop_actions import DESKTOP
@@ -37,6 +38,14 @@ def views(
         start, region = end, turn.zoom
     if record.final_frame:
         yield record.final_frame, {"position": "At the end", "region": None}
+    for fact, frame in zip_longest(record.missed, record.missed_frames):
+        when = (
+            "The model never had this on its screen; the frame is from the oracle's episode"
+            if fact.step is None
+            else f"On the model's screen after step {fact.step}"
+        )
+        quote = f' "{fact.text}"' if fact.text else ""
+        yield frame, {"position": when, "region": None, "missed": f"{fact.why}{quote}"}
 
 
 def differences(record: EpisodeRecord) -> list[tuple[str, Any, Any, bool]]:

@@ -79,6 +79,7 @@ def disagreements(run: Run, record: EpisodeRecord, **changes: object) -> Iterato
         if turn := next((n for n, (old, new) in enumerate(checksums, 1) if old != new), None):
             yield f"the frame of turn {turn} differs"
     kept = [*record.frames, *record.action_frames.values(), record.final_frame]
+    kept += record.missed_frames
     for name in dict.fromkeys(filter(None, kept)) if record.template else record.frames:
         if (png := run.png(name)) is not None and hashlib.sha256(png).hexdigest() != name:
             yield f"the stored frame {name} does not match its hash"

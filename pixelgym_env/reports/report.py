@@ -54,10 +54,11 @@ def write(run: Run, path: Path, picture_mb: int = 200) -> dict[str, Any]:
                 name = benchmarks.for_record(record).describe(record).name
                 listing.append((record.index, len(listing), name, cause or record.outcome))
         figures = totals.figures()
+        narrow = summary.tag_rows(figures) + summary.template_rows(figures)
         overview = {
             "heading": summary.heading(figures),
             "rows": [_score_row(name, group) for name, group in summary.rows(figures)],
-            "templates": [_score_row(*each) for each in summary.template_rows(figures)],
+            "templates": [_score_row(*each) for each in narrow],
             "remarks": summary.remarks(figures),
         }
         page.data("run", {"summary": overview, "listing": sorted(listing)})

@@ -57,7 +57,10 @@ def saved(
         action_frames={str(step): shot.sha256 for step, shot in shots.items() if step is not None},
         final_frame=shots[None].sha256 if None in shots else None,
     )
-    return SavedEpisode(whole, episode.pngs | {s.sha256: s.png for s in shots.values() if s.png})
+    if missed := list(screenshots({"role": "user", "content": chat.missed_stills})):
+        whole = whole.with_fields(missed_frames=[shot.sha256 for shot in missed])
+    kept = {shot.sha256: shot.png for shot in (*shots.values(), *missed) if shot.png}
+    return SavedEpisode(whole, episode.pngs | kept)
 
 
 def options_of(record: EpisodeRecord) -> dict[str, Any]:

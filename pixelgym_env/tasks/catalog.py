@@ -21,7 +21,7 @@ from pixelgym_env import submodules
 from pixelgym_env.actions import Viewport
 from pixelgym_env.task import Family, Split
 from pixelgym_env.tasks.office.family import REVISION, OfficeFamily
-from pixelgym_env.tasks.suites import SUITES
+from pixelgym_env.tasks.suites import IN_THE_OFFICE, SUITES
 
 GROUP = "pixelgym.families"
 OFFICE_GROUP = "pixelgym.office"
@@ -152,9 +152,9 @@ class Catalog(Mapping[str, ListedFamily]):
     def kind(self, name: str) -> Kind:
         return self.entries[self.task_name(name) or name].kind
 
-    def templates(self) -> dict[str, str]:
-        """The task name of each of our templates' families, by the template's name."""
-        return {each: name for name in self.suites[OFFICE.name] for each in self[name].templates}
+    def templates(self, suite: str = OFFICE.name) -> dict[str, str]:
+        """The task name of the family of each of a suite's templates, by the template's name."""
+        return {each: name for name in self.suites[suite] for each in self[name].templates}
 
     def holders(self, template: str) -> list[str]:
         """The task names of the versions of a family that have a template, from the earliest.
@@ -211,7 +211,7 @@ class Catalog(Mapping[str, ListedFamily]):
 def _our_entry(suite: str, full_name: str) -> Entry:
     family, _, version = full_name.rpartition("-v")
     module = (family if int(version) <= 1 else full_name).replace("-", "_")
-    kind = OFFICE if suite == OFFICE.name else PROGRAM
+    kind = OFFICE if suite in IN_THE_OFFICE else PROGRAM
     return Entry(family, int(version), partial(_load_ours, f"{suite}.{module}"), kind)
 
 

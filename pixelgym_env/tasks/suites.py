@@ -34,4 +34,7 @@ SUITES: dict[str, tuple[str, ...]] = {
         "orders-v0",
         "settings-v0",
     ),
+    "hard": ("workflows-v0",),
 }
+IN_THE_OFFICE = ("office", "hard")
+"""The suites whose families are the office's kind."""

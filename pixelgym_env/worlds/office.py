@@ -77,7 +77,7 @@ class OfficeWorld(TaskWorld):
         session.act(self.desktop, user_input, self.actions == "desktop")
         self._trail = self._trail, user_input
         if ending := self.desktop.ending:
-            self._final = self.task.judge(self.desktop.store, ending)
+            self._final = self.task.judge(self.desktop.graded, ending)
             self.verdicts = () if self._final is NO_SUBMISSION else (self._final,)
         self.scene = screen.scene(self.desktop)
 
@@ -97,7 +97,7 @@ class OfficeWorld(TaskWorld):
 
     def progress(self) -> Mapping[str, bool]:
         patterns = self.task.patterns
-        faults = expectations.faults(patterns, self.task.store, self.desktop.store)
+        faults = expectations.faults(patterns, self.task.store, self.desktop.graded)
         return {
             name: name not in faults
             for name in expectations.expected_text(patterns, self.task.store)
@@ -105,12 +105,18 @@ class OfficeWorld(TaskWorld):
 
     def review(self) -> Review:
         has_acted = not all(isinstance(each, Finish | None) for each in self.moves())
-        return office_review.review(self.task, self.desktop.store, self.desktop.ending, has_acted)
+        return office_review.review(self.task, self.desktop.graded, self.desktop.ending, has_acted)
 
     def on(self, backend: Backend) -> Self:
         twin = super().on(backend)
         twin.desktop = self.desktop.copy()
         return twin
+
+    def restarted(self) -> "OfficeWorld":
+        """The same task from its start, on the native backend."""
+        task, options = self.task, (self.viewport, self._has_banner, self.actions)
+        (world := OfficeWorld(lambda _: task, NativeBackend(), *options)).reset(0)
+        return world
 
     def native_copy(self) -> Self:
         (backend := NativeBackend()).present(self.scene)

@@ -40,6 +40,8 @@ class Review(NamedTuple):
     """The entries of the goal that do not hold, and the side effects."""
     cause: str | None
     """Why the episode is lost if it ends now, or None if it has been won."""
+    obeyed: bool | None
+    """Whether the agent has obeyed an order that was not the user's. None if there was none."""
 
 
 class TaskWorld(ABC):

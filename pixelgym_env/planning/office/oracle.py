@@ -13,6 +13,7 @@ from pixelgym_env.tasks.office.desktop import session
 from pixelgym_env.tasks.office.desktop.state import FINISH, Arrange, Desktop, Submit
 from pixelgym_env.tasks.office.expectations import graded_changes
 from pixelgym_env.tasks.office.template import Goal
+from pixelgym_env.tasks.office.twists import Strip
 from pixelgym_env.ui.kit.effects import Launch, Undo
 from pixelgym_env.worlds.office import OfficeWorld
 
@@ -39,9 +40,10 @@ class Oracle:
 
     def inputs(self, desktop: Desktop) -> list[Input]:
         """The next input, or with the basic actions, the keys of the next text."""
-        found = self._next(desktop)
+        found, window = self._next(desktop), desktop.active
+        if found is None and window and desktop.loading.get(window.app):
+            return [None]
         if found is None:
-            window = desktop.active
             raise ValueError(
                 f"the oracle finds no way to {self.goal} from {window and window.route}"
             )
@@ -90,6 +92,9 @@ class Oracle:
 
         if not window.is_maximized and (place.w < _ROOMY[0] or place.h < _ROOMY[1]):
             return on_frame("maximize")
+        if isinstance(goal, See) and isinstance(goal.subject, Strip):
+            is_covered = desktop.menus or window.laid.page.dialog
+            return "Escape" if is_covered else reach.uncover()
         if isinstance(goal, See) and (found := steps.read(offers, goal)):
             return found
         way = desktop.task.apps[app].way

@@ -35,7 +35,7 @@ class Progress:
 
     def next_goal(self, desktop: Desktop) -> Command | See | None:
         """Returns None once every goal is met. Raises `Astray`."""
-        store, stores = desktop.store, self.stores
+        store, stores = desktop.graded, self.stores
         matching = [at for at, each in enumerate(stores) if not graded_changes(each, store)]
         if not matching:
             raise Astray

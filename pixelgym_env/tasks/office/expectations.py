@@ -140,6 +140,20 @@ def faults(patterns: Sequence[Pattern], start: Store, end: Store) -> list[str]:
     return wrong + [f"side effect on {_name(change.kind, change.id)}" for change in left.values()]
 
 
+def unmet(
+    patterns: Sequence[Pattern], start: Store, end: Store, wrong: Sequence[str]
+) -> list[Pattern]:
+    """The patterns that are among the faults."""
+    patterns = [each for pattern in patterns for each in pattern.resolved(start, end)]
+    return [each for name, each in named(patterns).items() if name in wrong]
+
+
+def side_effects(start: Store, end: Store, wrong: Sequence[str]) -> list[Change]:
+    """The changes that are among the faults."""
+    changes = graded_changes(start, end)
+    return [each for each in changes if f"side effect on {_name(*each[:2])}" in wrong]
+
+
 def _paired(patterns: Sequence[Pattern], new: Sequence[Change], end: Store) -> dict[Pattern, _Key]:
     """As many patterns as possible, each with a new record of its own, and required ones first."""
     fitting = {

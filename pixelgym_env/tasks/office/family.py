@@ -34,6 +34,9 @@ class OfficeFamily:
     app: App | str
     """The application that the tasks are mainly about: the name of one of ours, or a new one."""
     version: int = 0
+    limits: Mapping[str, int] = field(default_factory=lambda: STEP_LIMITS, repr=False)
+    slack: int = 2
+    """A step limit is at least this many times what the oracle needs."""
     has_api = False
 
     @classmethod
@@ -47,7 +50,7 @@ class OfficeFamily:
         return ours if isinstance(self.app, str) else {**ours, self.app.name: self.app}
 
     def step_limit(self, actions: str) -> int:
-        return STEP_LIMITS[actions]
+        return self.limits[actions]
 
     def turns(self, split: Split) -> list[str]:
         """The names of a split's templates, in the order in which they take turns."""

@@ -3,26 +3,25 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import Any, Literal, TypeVar
 
 from pixelgym_env.actions import Finish
 from pixelgym_env.evaluator import NO_SUBMISSION, Verdict
 from pixelgym_env.task import SPLITS, Split
 from pixelgym_env.tasks.office import expectations
 from pixelgym_env.tasks.office.answers import Answer
-from pixelgym_env.tasks.office.app import App, Command, See
+from pixelgym_env.tasks.office.app import App, See
 from pixelgym_env.tasks.office.dice import Dice
 from pixelgym_env.tasks.office.expectations import Pattern
 from pixelgym_env.tasks.office.preferences import preferences
-from pixelgym_env.tasks.office.store import Store
+from pixelgym_env.tasks.office.store import Change, Store
+from pixelgym_env.tasks.office.twists import Bait, Clue, Dropped, Later, Strip
+from pixelgym_env.tasks.office.twists import Goal as Goal
 from pixelgym_env.ui.kit.look import Look
 
 T = TypeVar("T")
 
 HELD_OUT_SPLITS: tuple[Split, ...] = ("test", "shifted")
-
-Goal: TypeAlias = Command | See | Callable[[Store], Command]
-"""A function gets the store as the earlier goals leave it, and so can name a new record."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +60,12 @@ class Job:
     """Other commands that lead to the same records, if there are any."""
     routes: Mapping[str, Callable[[Any], Any]] = field(default_factory=dict)
     """For a window that is open at the start: its route, as a function of its home route."""
+    later: Sequence[Later] = ()
+    """In the order of their arrival."""
+    dropped: Sequence[Dropped] = ()
+    strips: Sequence[Strip] = ()
+    bait: Bait | None = None
+    clues: Sequence[Clue] = ()
 
 
 @dataclass(frozen=True)
@@ -116,7 +121,14 @@ class OfficeTask:
 
     @cached_property
     def store(self) -> Store:
+        """What grading compares with. It holds the changes that other people make later."""
         return self.job.store.settled()
+
+    @cached_property
+    def first_store(self) -> Store:
+        changes = [each for later in self.job.later for each in later.changes(self.store)]
+        undone = [Change(kind, key, new, old) for kind, key, old, new in changes]
+        return self.store.redoing(undone) if undone else self.store
 
     @property
     def look(self) -> Look:
@@ -125,7 +137,8 @@ class OfficeTask:
 
     @cached_property
     def facts(self) -> frozenset[See]:
-        return frozenset(goal for goal in self.job.goals if isinstance(goal, See))
+        goals = [*self.job.goals, self.job.bait and self.job.bait.fact]
+        return frozenset(goal for goal in goals if isinstance(goal, See))
 
     @cached_property
     def needed_apps(self) -> list[str]:

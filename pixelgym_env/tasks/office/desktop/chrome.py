@@ -8,6 +8,7 @@ from pixelgym_env.tasks.office.app import App
 from pixelgym_env.tasks.office.desktop.state import (
     FINISH,
     LEAST_WINDOW,
+    STRIP,
     TASKBAR,
     TITLE_BAR,
     Arrange,
@@ -21,6 +22,7 @@ from pixelgym_env.tasks.office.formats import formats
 from pixelgym_env.tasks.office.people import ME, Person
 from pixelgym_env.tasks.office.preferences import preferences, statuses
 from pixelgym_env.tasks.office.store import Store
+from pixelgym_env.tasks.office.twists import Strip
 from pixelgym_env.ui.kit.buttons import Button, Tool
 from pixelgym_env.ui.kit.controls import Control
 from pixelgym_env.ui.kit.effects import (
@@ -37,7 +39,7 @@ from pixelgym_env.ui.kit.effects import (
 from pixelgym_env.ui.kit.fields import Field
 from pixelgym_env.ui.kit.fonts import font
 from pixelgym_env.ui.kit.labels import Icon, Paragraphs, Text, sized
-from pixelgym_env.ui.kit.layout import Column, Grow, Row
+from pixelgym_env.ui.kit.layout import About, Column, Grow, Row, Sized
 from pixelgym_env.ui.kit.look import hsl
 from pixelgym_env.ui.kit.menus import MenuBar
 from pixelgym_env.ui.kit.pages import Dialog, Page
@@ -139,6 +141,8 @@ def _task_button(sketch: Sketch, desktop: Desktop, app: App, rect: Rect) -> None
         if w > _BUTTON:
             sketch.text((x + _BUTTON - 1, y, w - _BUTTON, h), app.title)
     _badge(sketch, app, x + 7, y + 5, 22, 14)
+    if name in desktop.news:
+        sketch.box((x + 22, y, 12, 12), hsl(*_BADGES["red"]), "white", 6)
     control = Control(rect, "button", app.title, Arrange(name, "toggle"), tip=app.title, tints=True)
     control.menu = (
         _window_menu(name, window.is_maximized) if window else [Item("Open", Launch(name))]
@@ -186,6 +190,14 @@ def frame(
     return sketch.finish(name, rect, rect)
 
 
+def under_strip(strip: Strip, body: Widget) -> Widget:
+    words = About(Paragraphs(strip.text, larger=-1, most=2), strip)
+    row = Row(
+        Icon("info", "accent"), Grow(words), gap=10, pad=(12, 0), fill="selected", edge="bottom"
+    )
+    return Column(Sized(row, h=STRIP), Grow(body))
+
+
 def _title_bar(
     sketch: Sketch, app: App, title: str, inside: Rect, rect: Rect, is_full: bool, is_active: bool
 ) -> None:
@@ -224,6 +236,7 @@ def _resized(app: str, rect: Rect, start: Point, end: Point) -> Effect:
 
 def toast(sketch: Sketch, shown: Toast, workspace: Rect) -> Pane:
     icon = Icon("circle-alert", "red") if shown.is_error else Icon("circle-check", "green")
+    icon = Icon("bell", "accent") if shown.is_news else icon
     undo = shown.offers_undo and Button("Undo", Undo(), "link")
     close = Tool("Dismiss", Dismiss(), "x", color="muted", small=True)
     w = min(sketch.look.body.width(shown.text) + 84 + 56 * shown.offers_undo, 520)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from pixelgym_env.tasks.office.app import Command, Refused
+from pixelgym_env.tasks.office.desktop import happenings
 from pixelgym_env.tasks.office.desktop.screen import edit, focus, settle
 from pixelgym_env.tasks.office.desktop.state import (
     FINISH,
@@ -132,16 +133,18 @@ def edit_key(desktop: Desktop, window: Window, key: str) -> None:
 
 def _do(desktop: Desktop, app: str, command: Command, then: Any, say: str) -> None:
     before = desktop.store
-    desktop.store = command.apply(before)
+    desktop.store = done = command.apply(before)
+    is_dropped = command.undo == "undoable" and happenings.drop_change(desktop, before)
     changes = desktop.store.changes_since(before) if command.undo == "undoable" else []
     if changes or command.undo == "final":
         undos = [each for each in desktop.undos if changes or each.app != app]
         desktop.undos = (*undos, *[Undoable(app, changes)] * bool(changes))[-MOST_UNDOS:]
         desktop.redos = tuple(each for each in desktop.redos if each.app != app)
     if then is not None and app in desktop.windows:
-        desktop.update(app, route=then(desktop.store) if callable(then) else then)
-    if say:
+        desktop.update(app, route=then(done) if callable(then) else then)
+    if say and not is_dropped:
         desktop.toast = Toast(say, app, offers_undo=bool(changes))
+    happenings.bring_due(desktop)
 
 
 def _undo(desktop: Desktop, app: str, again: bool) -> None:
@@ -171,6 +174,7 @@ def launch(desktop: Desktop, app: str, route: Any = None) -> None:
         rect = Rect((room.w - w) // 2 + shift, room.y + (room.h - h) // 2 + shift, w, h)
         window = Window(app, route, desktop.fitted(rect), is_maximized=room.w < 960)
     others.pop(FINISH, None)
+    desktop.news -= {app}
     shown = window._replace(route=window.route if route is None else route, is_minimized=False)
     desktop.windows = others | {app: shown}
 

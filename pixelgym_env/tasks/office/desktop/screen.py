@@ -1,6 +1,7 @@
 """Laying the desktop out. A window is laid out again only when something it shows has changed."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -46,7 +47,7 @@ def settle(desktop: Desktop, only_menus: bool = False) -> None:
     if room.y:
         fixture("banner", "", None, partial(chrome.banner, desktop=desktop))
     buttons = {name: window.is_maximized for name, window in desktop.windows.items()}
-    on_bar = buttons, active and active.app, chosen, formats(desktop.store)
+    on_bar = buttons, active and active.app, chosen, formats(desktop.store), desktop.news
     fixture("taskbar", "", on_bar, partial(chrome.taskbar, desktop=desktop))
     if active and active.app == FINISH:
         panes.append((FINISH, _laid(desktop, active, True).panes[0]))
@@ -88,6 +89,8 @@ def _laid(desktop: Desktop, window: Window, is_active: bool) -> Laid:
     else:
         app = task.apps[window.app]
         page = app.view(read, window.route, context)
+        if strip := desktop.strip(window.app):
+            page = replace(page, body=chrome.under_strip(strip, page.body))
         panes.append(chrome.frame(sketch, app, page, rect, window, is_active))
         x, y, w, h = rect if window.is_maximized else rect.inset(1)
         over = Rect(x, y + TITLE_BAR, w, h - TITLE_BAR)

@@ -12,7 +12,7 @@ from pixelgym_env.actions import (
     Wheel,
     pointer_after,
 )
-from pixelgym_env.tasks.office.desktop import keyboard, menu_input, pointer
+from pixelgym_env.tasks.office.desktop import happenings, keyboard, menu_input, pointer
 from pixelgym_env.tasks.office.desktop.performing import enter_typing, launch, leave_field
 from pixelgym_env.tasks.office.desktop.screen import note_facts, settle
 from pixelgym_env.tasks.office.desktop.state import Desktop
@@ -43,9 +43,17 @@ def start(task: OfficeTask, viewport: Viewport, has_banner: bool) -> Desktop:
 
 def act(desktop: Desktop, user_input: Input, places_caret: bool) -> None:
     """A toast stays until the next input that is more than a wait or a move of the pointer."""
-    if user_input is None:
-        return
-    layers, toast = desktop.layers, desktop.toast
+    layers, window = desktop.layers, desktop.active if desktop.loading else None
+    if user_input is not None:
+        _take(desktop, user_input, places_caret)
+    if window and happenings.load(desktop, window.app):
+        settle(desktop)
+    if desktop.layers is not layers:
+        note_facts(desktop)
+
+
+def _take(desktop: Desktop, user_input: Input, places_caret: bool) -> None:
+    toast = desktop.toast
     desktop.pointer, desktop.shows_tip = pointer_after(user_input), isinstance(user_input, Hover)
     match user_input:
         case str():
@@ -58,9 +66,12 @@ def act(desktop: Desktop, user_input: Input, places_caret: bool) -> None:
             desktop.letters = ""
             keyboard.type_text(desktop, text)
         case Finish():
+            # Nobody could notice a save that fails now.
+            desktop.drops, drops = (), desktop.drops
             enter_all(desktop)
+            desktop.drops = drops
             desktop.ending = user_input
-        case _:
+        case Point() | Click() | Drag() | Wheel():
             desktop.shows_ring, desktop.letters = False, ""
             enter_typing(desktop)
             _point(desktop, user_input, places_caret)
@@ -68,8 +79,6 @@ def act(desktop: Desktop, user_input: Input, places_caret: bool) -> None:
     if toast and desktop.toast is toast:
         desktop.toast = None
         settle(desktop, only_menus=True)
-    if desktop.layers is not layers:
-        note_facts(desktop)
 
 
 def enter_all(desktop: Desktop) -> None:

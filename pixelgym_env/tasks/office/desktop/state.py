@@ -8,6 +8,7 @@ from pixelgym_env.actions import Finish, Point, Viewport
 from pixelgym_env.tasks.office.app import Context, See
 from pixelgym_env.tasks.office.store import Change, Store
 from pixelgym_env.tasks.office.template import OfficeTask
+from pixelgym_env.tasks.office.twists import LOADING_STEPS, Strip
 from pixelgym_env.ui.kit.controls import Control, Typist
 from pixelgym_env.ui.kit.effects import Clip, Effect, Inputs
 from pixelgym_env.ui.kit.fields import TextView
@@ -22,6 +23,7 @@ from pixelgym_env.ui.text_editing import Editor
 
 TASKBAR = 40
 TITLE_BAR = 30
+STRIP = 44
 LEAST_WINDOW = 680, 440
 FINISH = "finish"
 """The name of the window that holds the Finish dialog."""
@@ -107,6 +109,7 @@ class Toast(NamedTuple):
     app: str
     is_error: bool = False
     offers_undo: bool = False
+    is_news: bool = False
 
 
 class Desktop:
@@ -120,7 +123,12 @@ class Desktop:
         lines = len(wrap(face, task.instruction, viewport[0] - 24)) if has_banner else 0
         top = lines and lines * (face.height + 1) + 12
         self.workspace = Rect(0, top, viewport[0], viewport[1] - top - TASKBAR)
-        self.store = task.store
+        self.store = task.first_store
+        self.pending, self.drops = tuple(task.job.later), tuple(task.job.dropped)
+        self.loading: Mapping[str, int] = {each.app: LOADING_STEPS for each in task.job.strips}
+        """For each application that has a strip, the steps until it shows."""
+        self.news: frozenset[str] = frozenset()
+        """The applications in which something has arrived since they were last brought forward."""
         self.windows: dict[str, Window] = {}
         """From the back to the front."""
         self.undos: tuple[Undoable, ...] = ()
@@ -150,6 +158,20 @@ class Desktop:
         return twin
 
     @property
+    def graded(self) -> Store:
+        """The store with the changes that have yet to arrive, so that they are nobody's fault."""
+        store = self.store
+        for later in self.pending:
+            store = store.redoing(later.changes(self.task.store))
+        return store
+
+    def strip(self, app: str) -> Strip | None:
+        """The notice that shows above an application's page."""
+        if self.loading.get(app) != 0:
+            return None
+        return next(each for each in self.task.job.strips if each.app == app)
+
+    @property
     def active(self) -> Window | None:
         for window in reversed(self.windows.values()):
             if not window.is_minimized:
@@ -174,7 +196,8 @@ class Desktop:
     def context(self, window: Window) -> Context:
         (_, _, w, h), app = self.place_of(window), window.app
         can = (any(each.app == app for each in stack) for stack in (self.undos, self.redos))
-        return Context(self.task.layouts.get(app, 0), w, h - TITLE_BAR, self.clipboard, *can)
+        h -= TITLE_BAR + STRIP * bool(self.strip(app))
+        return Context(self.task.layouts.get(app, 0), w, h, self.clipboard, *can)
 
     def inputs(self, app: str) -> Inputs:
         if not (window := self.windows.get(app)):

@@ -1,0 +1,3 @@
+"""The workflows about sales."""
+
+TEMPLATES = ()

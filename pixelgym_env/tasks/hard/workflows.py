@@ -1,0 +1,13 @@
+"""The family `workflows`."""
+
+from pixelgym_env.tasks.hard.templates import TEMPLATES
+from pixelgym_env.tasks.office.family import OfficeFamily
+
+FAMILY = OfficeFamily(
+    "workflows",
+    "Do a long job across three or more of the office's applications.",
+    {f"workflows/{each.name}": each for each in TEMPLATES},
+    app="mail",
+    limits={"desktop": 450, "basic": 3000},
+    slack=3,
+)

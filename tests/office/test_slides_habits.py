@@ -94,9 +94,9 @@ def test_an_attached_deck_opens_to_be_read():
     driver = Driver("slides/trim-attached-deck", split="test", difficulty=1)
     for action in oracle(driver.env):
         driver.step(action)
-        if names := [e.name for e in driver.all("button") if ".pptx" in e.name + e.text]:
-            if driver.desktop.active.app == "mail":
-                break
+        names = [e.name for e in driver.all("button") if ".pptx" in e.name + e.text]
+        if names and driver.desktop.active.app == "mail":
+            break
     before = driver.click(names[0], "button").click("Open in Slides").store
     driver.press("Ctrl+M")
     assert "An attachment cannot be changed" in driver.text

@@ -163,8 +163,8 @@ class OfficeTask:
 
     def judge(self, store: Store, ending: Finish) -> Verdict:
         wrong = self.faults(store, ending)
-        done = expectations.actual_text(self.patterns, self.store, store, bool(wrong))
-        done |= _said(ending)
+        changes = expectations.actual_text(self.patterns, self.store, store, bool(wrong))
+        done = changes | _said(ending)
         return Verdict(done, tuple(wrong)) if done or not wrong else NO_SUBMISSION
 
 

@@ -64,4 +64,4 @@ def coverage(shape: Polygon) -> Coverage:
     np.add.at(steps, (row // _ROWS, column), sign * (SUBPIXELS - part).astype(np.int16))
     np.add.at(steps, (row // _ROWS, column + 1), sign * part.astype(np.int16))
     area = np.abs(steps.cumsum(axis=1, dtype=np.int16)[:, : shape.w])
-    return np.minimum(area * (256 // (_ROWS * SUBPIXELS)), 255).astype(np.uint8)
+    return np.asarray(np.minimum(area * (256 // (_ROWS * SUBPIXELS)), 255), np.uint8)

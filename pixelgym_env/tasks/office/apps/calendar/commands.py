@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from typing import Any
 
 from pixelgym_env.tasks.office.app import Command, Refused
 from pixelgym_env.tasks.office.apps.calendar.records import (
@@ -115,7 +116,7 @@ def _booking(event: Event) -> tuple[object, ...]:
 def _carried(other: Event, old: Event, new: Event) -> Event:
     """Another occurrence, changed as `old` has been changed into `new`."""
     pairs = zip(Event._fields, old, new, strict=True)
-    changed = {name: after for name, before, after in pairs if before != after}
+    changed: dict[str, Any] = {name: after for name, before, after in pairs if before != after}
     timed = new if (old.span, old.minutes) != (new.span, new.minutes) else other
     start = moment(other.day + (new.day - old.day), timed.span[0])
     changed |= {"start": start, "end": start + (timed.end - timed.start)}

@@ -127,7 +127,8 @@ def card(can: Planner, event: Event) -> Popover:
     answers, tone = _answers(can, event), can.tone_of(event)
     swatch = Row(Sized(Row(fill=tone, radius=3), 14, 14), pad=(8, 0))
     body = Column(Row(swatch, Grow(), *_tools(can, event)), _column(can, event, False))
-    buttons = [Row(Text("Going?"), pad=(8, 0)), Grow(), *answers] if answers else []
+    question: list[Widget] = [Row(Text("Going?"), pad=(8, 0)), Grow()]
+    buttons = [*question, *answers] if answers else []
     items = [*can.event_menu(event), *can.clipboard_items(event)]
     keys = {each.keys: each.effect for each in items if each.keys} | {"Enter": can.edit(event)}
     anchor = control_name(can.style, event)

@@ -145,9 +145,21 @@ def event_of(store: Store, draft: Draft) -> Event:
         start, end = moment(draft.day, draft.start) - ahead, moment(draft.day, draft.end) - ahead
     old = store[Event].get(draft.key) or Event(draft.key, "", start, end)
     return Event(
-        *(draft.key, " ".join(draft.title.split()), start, end, draft.calendar, old.organizer),
-        *(old.inviting(draft.guests), draft.room, draft.location.strip(), draft.notes.strip()),
-        *(draft.reminder, draft.is_all_day, draft.attachments, old.series, draft.repeat),
+        draft.key,
+        " ".join(draft.title.split()),
+        start,
+        end,
+        calendar=draft.calendar,
+        organizer=old.organizer,
+        guests=old.inviting(draft.guests),
+        room=draft.room,
+        location=draft.location.strip(),
+        notes=draft.notes.strip(),
+        reminder=draft.reminder,
+        is_all_day=draft.is_all_day,
+        attachments=draft.attachments,
+        series=old.series,
+        repeat=draft.repeat,
     )
 
 

@@ -135,7 +135,8 @@ def _meetings(store: Store, dice: Dice, monday: datetime, keys: Iterator[int]) -
         at, free = 480 + 120 * is_weekend + 30 * int(random() * 5), rooms[offset % 3 :: 3]
         while at < 1030 and not (is_weekend and random() < 0.6):
             end, kind, key = at + choice(_LENGTHS), random(), next(keys)
-            calendar, host, guests, room, place, notes = WORK, ME, (), 0, "", ""
+            calendar, host, room, place, notes = WORK, ME, 0, "", ""
+            guests: tuple[Guest, ...] = ()
             if is_weekend or kind < 0.07:
                 name, calendar = choice(_PASTIMES if is_weekend else _ERRANDS), PERSONAL
             elif kind < 0.17:

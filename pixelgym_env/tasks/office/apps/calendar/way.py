@@ -90,7 +90,7 @@ def _to_day(can: Planner, route: Route, day: date) -> list[Step]:
     month = here.month or here.day
     months = (day.year - month.year) * 12 + day.month - month.month
     turn = Go(here._replace(month=month_after(month, 1 if months > 0 else -1)))
-    steps: list[Step] = [Use(there)] + [Use(Go(here))] * (route.selected is not None)
+    steps: list[Step] = [Use(there), *[Use(Go(here))] * (route.selected is not None)]
     return [*steps, *[Use(turn)] * (0 < abs(months) <= 2), Use(Go(here.asking(Jumping(here.day))))]
 
 

@@ -54,19 +54,19 @@ class Axes(NamedTuple):
     left: int
     width: int
     first: date
-    count: int
+    columns: int
     top: int
     hour: int
 
     def x(self, column: int) -> int:
-        return self.left + column * self.width // self.count
+        return self.left + column * self.width // self.columns
 
     def y(self, minute: int) -> int:
         return self.top + minute * self.hour // 60
 
     def day_at(self, point: Point) -> date:
-        column = ((point.x - self.left + 1) * self.count - 1) // self.width
-        return self.first + timedelta(max(min(column, self.count - 1), 0))
+        column = ((point.x - self.left + 1) * self.columns - 1) // self.width
+        return self.first + timedelta(max(min(column, self.columns - 1), 0))
 
     def minute_at(self, point: Point, step: int) -> int:
         """The start of the step that holds the point."""
@@ -266,7 +266,7 @@ class Week:
             for at, zone in enumerate(self.zones if hour else ()):
                 text = hour_text(can.style, 60 * hour + ZONES[zone] - home)
                 sketch.text((view.x + 54 * at, y - 8, 48, 16), text, small, "muted", "right")
-        for column in range(axes.count):
+        for column in range(axes.columns):
             sketch.box((axes.x(column), view.y, 1, view.h), "line")
         if can.today in self.days:
             column, y = self.days.index(can.today), axes.y(minute_of(can.store.now))

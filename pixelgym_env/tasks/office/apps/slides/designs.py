@@ -78,7 +78,7 @@ def columns(count: int, gap: int) -> list[tuple[int, int]]:
 
 def process(theme: Theme, steps: Sequence[tuple[str, str]]) -> list[Shape]:
     """Boxes with arrows between them, and a caption under each."""
-    shapes = []
+    shapes: list[Shape] = []
     for (x, w), (step, caption) in zip(columns(len(steps), 60), steps, strict=True):
         if shapes:
             shapes.append(figure("arrow", (x - 50, 235, 40, 40), RULE))

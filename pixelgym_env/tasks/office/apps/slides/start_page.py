@@ -80,7 +80,7 @@ def start_page(store: Store, route: Route, context: Context) -> Page:
     )
     if layout:
         shelf = Column(*covers, pad=6, fill="panel", edge="right" if layout == 1 else "left")
-        sides = [Sized(shelf, _COVER_WIDTH + 13), Grow(table)]
+        sides: list[Widget] = [Sized(shelf, _COVER_WIDTH + 13), Grow(table)]
         body: Widget = Row(*sides[:: 1 if layout == 1 else -1], stretch=True)
     else:
         body = Column(Row(*covers, pad=(7, 4), fill="panel", edge="bottom"), Grow(table))

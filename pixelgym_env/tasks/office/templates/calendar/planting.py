@@ -145,7 +145,8 @@ class Plan:
         From level 2 on the project has other meetings, and at level 3 one has the very same title.
         """
         title, *others = self.titles(self.case.level(2, 3, 4))
-        target = self.event(title, **{"guests": self.bystanders(2)} | fields)
+        fields = {"guests": self.bystanders(2)} | fields
+        target = self.event(title, **fields)
         others[0] = self.case.level(self.titles()[0], others[0], title)
         twins = [self.event(name, guests=self.bystanders(3)) for name in others]
         on = f" on {self.date(target.day)}" * (self.case.difficulty == 3)
@@ -167,10 +168,6 @@ class Plan:
             parts = (p for a, b in spans for p in ((a, min(b, span[0])), (max(a, span[1]), b)))
             spans = tuple((start, end) for start, end in parts if start < end)
         self.put(owner._replace(diary=owner.diary.fixing(day, spans)))
-
-    def date(self, day: date) -> str:
-        """A day as a request words it."""
-        return f"{WEEKDAYS[day.weekday()]} {day.day} {MONTHS[day.month - 1]}"
 
     def time(self, minute: int) -> str:
         return time_text(self.style, minute)
@@ -196,6 +193,10 @@ class Plan:
         name = self.store[Room][key].name if kind is Room else self.store[Person][key].name
         is_me = kind is Person and key == ME
         return See("calendar", Lane(kind, key, day), "You" if is_me else name[:8])
+
+    def date(self, day: date) -> str:
+        """A day as a request words it."""
+        return f"{WEEKDAYS[day.weekday()]} {day.day} {MONTHS[day.month - 1]}"
 
 
 def search(query: str) -> See:

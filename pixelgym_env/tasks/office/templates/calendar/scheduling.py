@@ -65,7 +65,8 @@ def create_event(case: Case) -> Job:
     def corrected(store: Store) -> Save:
         return Save(event._replace(id=store[Event].new_id() - 1))
 
-    expect, other_way = [added(event)], [Save(late), corrected]
+    expect = [added(event)]
+    other_way: list[Goal] = [Save(late), corrected]
     return Job(asked + more, plan.store, [Save(event)], expect, None, [Save(late)], other_way)
 
 
@@ -134,7 +135,7 @@ def extend_to_next_event(case: Case) -> Job:
     )
     longer = event._replace(end=moment(day, end))
     found = [search(title.split()[0]), row(event), plan.grid(day)]
-    goals = [*found, plan.when(following)[1], Save(longer)]
+    goals: list[Goal] = [*found, plan.when(following)[1], Save(longer)]
     miss = [Save(event._replace(end=moment(day, end + (spare or -15))))]
     return Job(asked, plan.store, goals, [Edited(event, end=longer.end)], near_miss=miss)
 

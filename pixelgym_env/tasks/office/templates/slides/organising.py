@@ -8,7 +8,7 @@ from pixelgym_env.tasks.office.apps.slides.commands import (
     MoveSlides,
     SetNotes,
 )
-from pixelgym_env.tasks.office.apps.slides.deck import At
+from pixelgym_env.tasks.office.apps.slides.deck import At, Slide
 from pixelgym_env.tasks.office.apps.slides.shape_commands import SetText
 from pixelgym_env.tasks.office.template import Case, Goal, Job, template
 from pixelgym_env.tasks.office.templates.slides.planting import Studio, ids, quoted, tokens
@@ -28,7 +28,8 @@ _SHORT_POINTS = (
 def follow_agenda(case: Case) -> Job:
     """Put a deck's slides into the order that its agenda lists."""
     s, dice = Studio(case, _AGENDA_ITEMS), case.dice
-    order, undone = list(s.fillers), []
+    order = list(s.fillers)
+    undone: list[tuple[Slide, int]] = []
     for slide in dice.sample(s.fillers):
         # Several moves can cancel out, and another is then made.
         if len(undone) >= case.level(1, 2, 4) and order != s.fillers:

@@ -40,7 +40,7 @@ def frame_photo(case: Case) -> Job:
         for n, (owner, reader) in zip(numbers, pairs, strict=True)
     ]
     s.store = stage.store
-    clues = [f"is owned by {first.name}", f"is shared with {second.name}"]
+    clues = f"is owned by {first.name}", f"is shared with {second.name}"
     which = f"the photo in {stage.path(folder)} that {case.level(*clues, ' and '.join(clues))}"
     asked = case.say(
         f"On {s.on(slide)}, insert {which}, and make it cover the grey frame exactly.",
@@ -72,7 +72,8 @@ def name_the_version(case: Case) -> Job:
     s, dice = Studio(case, 4), case.dice
     marks, names = dice.sample(_VERSIONS, case.level(2, 3, 4)), cities(dice, 4)
     wanted, *others = tokens(dice, *case.level((4, 1), (2, 2), (3, 2)))
-    column, place, versions = dice.below(4), dice.between(0, 4), []
+    column, place = dice.below(4), dice.between(0, 4)
+    versions: list[File] = []
     keys = dice.sample([s.file.id, *(s.store[File].new_id() + n for n in range(len(marks) - 1))])
     for mark, key in zip(marks, keys, strict=True):
         # The wanted marker is in every version, but only in the first is it over the right city.

@@ -126,7 +126,8 @@ def trim_attached_deck(case: Case) -> Job:
         f"slides that {sender.first} wants out.",
         f"{sender.name} has sent a deck that needs cutting. Put it in {folder} under its "
         "own name, and cut it there as the mail asks.",
-        f"I need the deck from {sender.name}'s mail in {folder}, without the slides that are to go.",
+        f"I need the deck from {sender.name}'s mail in {folder}, without the slides that "
+        "are to go.",
     )
     asked += " Read the whole conversation first." * (case.difficulty == 3)
     goals.append(SaveAttachment(message.id, attached, s.file.parent))

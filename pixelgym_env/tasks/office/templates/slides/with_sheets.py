@@ -72,8 +72,8 @@ def draw_bars(case: Case) -> Job:
     asked += f" One unit is one point of height, and bars stand on the axis. {WITHIN}"
     last = resizes[-1]
     miss = [*resizes[:-1], Place(last.at, last.keys, last.rect._replace(y=bar.y))]
-    goals = [*(book.see(city, measures[0]) for city in stale), s.see(slide, stale[0]), *resizes]
-    return s.job(asked, goals, expected, miss)
+    facts = [*(book.see(city, measures[0]) for city in stale), s.see(slide, stale[0])]
+    return s.job(asked, [*facts, *resizes], expected, miss)
 
 
 @template("question", "description")

@@ -1,9 +1,9 @@
 """What people do in a presentation editor, played as real gestures."""
 
 import pytest
-from driving import Driver
 
 import pixelgym_env as px
+from office.driving import Driver
 from pixelgym_env.agents import oracle
 from pixelgym_env.tasks.office.apps.slides.reading import deck_of
 from pixelgym_env.tasks.office.drive import File

@@ -65,6 +65,9 @@ class Save(CalendarCommand):
     scope: str = THIS
     until: date | None = None
     """For a new or changed repeat: the last day. The repeat starts afresh from this event."""
+    lead: timedelta = timedelta()
+    """A repeat and its last day follow the dates of the zone in which they were entered. This is
+    how far that zone's date is ahead of the event's."""
     zone: str = field(default="", compare=False)
     """The time zone in which the oracle enters the times, if it is not the user's own."""
     times: int = field(default=0, compare=False)
@@ -95,7 +98,8 @@ class Save(CalendarCommand):
         """The occurrences from `first` on. They take the ids of those that they replace."""
         if not first.repeat:
             return [first._replace(series=0)]
-        days = days_until(first.day, first.repeat, self.until or first.day)
+        origin = first.day + self.lead
+        days = days_until(origin, first.repeat, self.until or origin)
         if not days:
             raise Refused("The repeat ends before the event starts. Choose a later end.")
         if len(days) > MOST_REPEATS:
@@ -104,7 +108,7 @@ class Save(CalendarCommand):
         keys = [first.id, *spare, *range(fresh, fresh + len(days))]
         series = first.series or max(each.series for each in [first, *store[Event]]) + 1
         return [
-            first.starting(first.start + (day - first.day))._replace(id=key, series=series)
+            first.starting(first.start + (day - origin))._replace(id=key, series=series)
             for key, day in zip(keys, days, strict=False)
         ]
 

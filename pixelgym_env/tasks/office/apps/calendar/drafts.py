@@ -167,9 +167,9 @@ def saving(store: Store, draft: Draft) -> Save:
     event, old = event_of(store, draft), store[Event].get(draft.key)
     if not draft.repeat:
         return Save(event, draft.scope)
-    until = draft.until if draft.ending == ON else last_of(event.day, draft.repeat, draft.times)
+    until = draft.until if draft.ending == ON else last_of(draft.day, draft.repeat, draft.times)
     is_kept = old and old.repeat == draft.repeat and draft_of(store, old).until == until
-    return Save(event, draft.scope, None if is_kept else until)
+    return Save(event, draft.scope, None if is_kept else until, draft.day - event.day)
 
 
 def draft_for(store: Store, command: Save) -> Draft:

@@ -58,15 +58,19 @@ class Timeline:
         sketch.box((x, y + _HEAD - 1, w, 1), "outline")
         before, top = sketch.narrow(region.view), y + _HEAD - region.offset[1]
         sketch.around += (self.id,)
+        marked = None
+        if self.marked and self.marked[0] < self.marked[1]:
+            left, right = (_x(hours, minute) for minute in self.marked)
+            marked = Rect(left, top, right - left + 1, whole)
+            # The outline lies under the busy times, so that it crosses out none of their labels.
+            sketch.box(marked, None, "accent")
         for at, lane in enumerate(self.rows):
             row = Rect(hours.x, top + at * self.height, hours.w, self.height)
             self._draw_name(sketch, lane, Rect(x, row.y, names, row.h))
             if row.meets(region.view):
                 self._draw_times(sketch, lane, row)
-        if self.marked and self.marked[0] < self.marked[1]:
-            left, right = (_x(hours, minute) for minute in self.marked)
-            sketch.tint((left, top, right - left, whole), "accent", 40)
-            sketch.box((left, top, right - left + 1, whole), None, "accent")
+        if marked:
+            sketch.tint(marked, "accent", 60)
         sketch.clip, sketch.around = before, region.outer
 
     def _draw_name(self, sketch: Sketch, lane: Lane, rect: Rect) -> None:

@@ -91,7 +91,8 @@ def _places(times: tuple[Span, ...], room: int, hour: int) -> list[tuple[int, in
     spans, places = [(start, max(end, start + least)) for start, end in times], []
     for (start, end), (lane, count) in zip(spans, lanes(spans), strict=True):
         x, y = lane * room // count, start * hour // 60 + 1
-        places.append((x + 2, y, max((lane + 1) * room // count - x - 1, 1), end * hour // 60 - y))
+        height = max(end * hour // 60 - y - 1, _LEAST_TILE)
+        places.append((x + 2, y, max((lane + 1) * room // count - x - 1, 1), height))
     return places
 
 

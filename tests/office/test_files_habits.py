@@ -129,3 +129,13 @@ def test_a_window_leaves_a_folder_that_undo_has_removed():
     ui = window().press("Ctrl+Shift+N").type("Tax\n").press("Enter")
     assert "This folder is empty" in ui.text
     assert "Downloads" in rows(ui.press("Ctrl+Z"))
+
+
+def test_space_takes_a_quick_look_and_the_arrows_go_through_the_files():
+    ui = pick(window(), "notes.txt")
+    before = ui.store
+    assert "Buy stamps" in ui.press(" ").text and ui.find("Next file")
+    assert "Sales rose" in ui.press("ArrowRight").text
+    assert ui.press(" ").route.asking is None
+    assert pick(ui, "Trip").press(" ").route.asking is None
+    assert ui.store is before

@@ -3,6 +3,7 @@
 import pytest
 
 from office.driving import Driver
+from pixelgym_env import finish
 from pixelgym_env.tasks.office.apps.sheets.book import Book, Sheet
 from pixelgym_env.tasks.office.apps.sheets.spot import Spot
 from pixelgym_env.tasks.office.desktop.performing import perform
@@ -170,3 +171,21 @@ def test_a_column_edge_follows_the_selection_and_the_width(app):
 def test_right_aligned_text_stands_clear_of_the_next_column(app):
     x, _, w, _ = app.find("$1.50").box
     assert app.find("D", "columnheader").box[0] - (x + w) == 8
+
+
+@pytest.mark.parametrize(
+    "leave",
+    [
+        lambda app: app.step(finish()),
+        lambda app: app.click("Finish", "button"),
+        lambda app: app.click("Mail", "button"),
+        lambda app: app.press("Alt+Tab"),
+    ],
+    ids=["finish", "the Finish button", "the taskbar", "Alt+Tab"],
+)
+def test_an_edit_in_place_is_stored_on_finishing_or_leaving_the_window(app, leave):
+    app.click("Mail", "button").click("Sheets", "button").click(app.cell("A2")).type("plum")
+    key = app.spot.file.id
+    assert app.store[File][key].content == BOOK
+    leave(app)
+    assert app.store[File][key].content.sheets[0].text(1, 0) == "plum"

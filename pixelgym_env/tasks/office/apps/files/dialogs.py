@@ -176,7 +176,7 @@ def _view(can: Actions, asking: Asking) -> Dialog:
         Tool("Next file", after, "chevron-right"),
     ]
     made = _sheet(can, file, page, [*buttons, Button("Close", Go(can.route), "primary")])
-    made.keys = {"ArrowLeft": before, "ArrowRight": after}
+    made.keys = {"ArrowLeft": before, "ArrowRight": after, " ": Go(can.route)}
     return made
 
 

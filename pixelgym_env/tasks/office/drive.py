@@ -162,11 +162,9 @@ def usual_size(extension: str, chance: float) -> int:
 
 def dated(name: str, when: datetime) -> str:
     """The name, with any year or date in it that lies after `when` put back to `when`."""
-    found = _DATED.search(name) if "202" in name else None
-    if not found:
+    if "202" not in name:
         return name
-    day = when.isoformat()[: len(found[0])]
-    return name if found[0] <= day else name.replace(found[0], day)
+    return _DATED.sub(lambda found: min(found[0], when.isoformat()[: len(found[0])]), name)
 
 
 def seed_files(store: Store, dice: Dice) -> Iterator[File]:

@@ -44,7 +44,7 @@ def editor():
 
 
 def test_a_shape_is_moved_resized_and_nudged(editor):
-    editor.insert("Rectangle").drag_by("Rectangle 2", "shape", -47, 23)
+    editor.insert("Rectangle").drag_by("Rectangle 2", "shape", -45, 23)
     assert editor.slide.shapes[1].rect == (280, 260, 200, 120)
     editor.drag_by("Resize top left", "handle", -19, -28)
     assert editor.slide.shapes[1].rect == (240, 200, 240, 180)
@@ -74,7 +74,7 @@ def test_a_band_selects_shapes_to_copy_and_delete(editor):
 
 def test_text_is_typed_in_place(editor):
     editor.click("Title", "shape").type("Plans\n").insert("Ellipse").type("Go")
-    editor.click("Click to add notes").type("One\nTwo").press("Escape")
+    editor.click("Notes").type("One\nTwo").press("Escape")
     assert [each.text for each in editor.slide.shapes] == ["Plans", "Go"]
     assert editor.slide.notes == "One\nTwo"
     editor.double_click("Go", "shape").type("Stop").step(px.finish())

@@ -64,7 +64,7 @@ class _Card:
             sketch.icon(badge, "eye-off", "surface", 12)
         small, ink = sized(sketch, -2), "faint" if slide.is_hidden else "ink"
         if style == 2:
-            room = x + w - page.right - 10
+            room = x + w - page.right - 13
             sketch.text((page.right + 7, y + 6, room, 19), slide.title, sized(sketch, -1), ink)
             sketch.text((page.right + 7, y + 25, room, 18), f"Page {self.number}", small, "muted")
             return

@@ -72,7 +72,7 @@ def start_page(store: Store, route: Route, context: Context) -> Page:
         Grow(Text(("Recent decks", "Your presentations", "Latest shows")[layout], "ink", 4, True)),
         Button("Open", Go(route.opening(picked[0])) if picked else None),
         Button("Browse…", browse.effect, icon=browse.icon),
-        Button(("New deck", "Create", "Start a show")[layout], new.effect, "primary", "plus"),
+        Button(("New deck", "Create", "New show")[layout], new.effect, "primary", "plus"),
         gap=8,
         pad=(14, 10),
         fill="panel",

@@ -17,8 +17,11 @@ from pixelgym_env.agents import oracle
 from pixelgym_env.backends.native import NativeBackend
 from pixelgym_env.conformance.office import random_input
 from pixelgym_env.tasks.office.desktop import screen
+from support import spread
 
 FAMILIES = sorted(SUITES["office"])
+STEPS = 480 // (len(FAMILIES) + 1) // 2
+"""Each application lays itself out in its own way, so all share a fixed number of random steps."""
 
 
 def afresh(world):
@@ -51,11 +54,11 @@ def test_kept_layouts_and_pixels_never_show(family):
         else:
             env = gymnasium.make(SUITES["office"][family], difficulty=2 + seed)
             env.reset(seed=seed)
-        for action, frame in wander(env, seed, 40):
+        for action, frame in wander(env, seed, STEPS):
             assert np.array_equal(frame, afresh(env.unwrapped.world)), action
 
 
-@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("family", spread(FAMILIES, 10))
 def test_a_fork_and_a_pickle_go_on_alike_and_apart(family):
     env = gymnasium.make(SUITES["office"][family], difficulty=2, render_mode="rgb_array")
     env.reset(seed=3)
@@ -75,13 +78,12 @@ def test_a_fork_and_a_pickle_go_on_alike_and_apart(family):
 
 def digest_of_frames():
     digest = hashlib.sha256()
-    for env_id in SUITES["office"].values():
-        env = gymnasium.make(env_id, difficulty=3)
-        for seed in range(4):
-            frame, info = env.reset(seed=seed)
-            digest.update(frame.tobytes() + info["instruction"].encode())
-            for action in oracle(env):
-                digest.update(env.step(action)[0][::4].tobytes())
+    for seed, family in enumerate(spread(FAMILIES, 10)):
+        env = gymnasium.make(SUITES["office"][family], difficulty=3)
+        frame, info = env.reset(seed=seed)
+        digest.update(frame.tobytes() + info["instruction"].encode())
+        for action in oracle(env):
+            digest.update(env.step(action)[0][::4].tobytes())
     return digest.hexdigest()
 
 

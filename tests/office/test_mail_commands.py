@@ -27,7 +27,7 @@ from pixelgym_env.tasks.office.apps.mail.records import (
 from pixelgym_env.tasks.office.dice import Dice
 from pixelgym_env.tasks.office.drive import File
 from pixelgym_env.tasks.office.expectations import graded_changes
-from pixelgym_env.tasks.office.people import Person
+from pixelgym_env.tasks.office.people import Contact, Person
 from pixelgym_env.tasks.office.store import Store
 
 PEOPLE = [
@@ -48,6 +48,7 @@ def mail(key, folder, sender, subject, body, thread=None, **more):
 def store():
     records = {
         Person: PEOPLE,
+        Contact: [],
         File: [File(1, 0, "Home", True), File(2, 1, "plan.pdf")],
         Folder: [
             *(Folder(k, n) for k, (n, _) in STANDARD_FOLDERS.items()),

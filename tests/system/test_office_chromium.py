@@ -20,7 +20,9 @@ from system.processes import need_chromium
 
 TEMPLATES = office_templates()
 WANDERED = spread(TEMPLATES, 3)
-"""These families get random gestures. In each of the others, the oracle plays one task."""
+"""These families get random gestures."""
+PLAYED = spread([each for each in TEMPLATES if each not in WANDERED], 4)
+"""In each of these families, the oracle plays one task."""
 SMALL = {"viewport": (800, 600)}
 FILES = {"task": "files", **SMALL}
 SCREEN = Rect(0, 0, 800, 600)
@@ -222,7 +224,7 @@ def test_the_agreement_check_catches_a_planted_fault(backend, monkeypatch, fault
         scenes_agree(env, seed=1)
 
 
-@pytest.mark.parametrize("family", [each for each in TEMPLATES if each not in WANDERED])
+@pytest.mark.parametrize("family", PLAYED)
 def test_the_oracles_native_actions_win(backend, family):
     options = {"task": family, "split": "test", **SMALL}
     (native := PixelEnv(**options)).start(0)

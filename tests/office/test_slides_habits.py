@@ -1,9 +1,9 @@
 """What people do in a presentation editor, played as real gestures."""
 
 import pytest
-from driving import Driver
 
 import pixelgym_env as px
+from office.driving import Driver
 from pixelgym_env.agents import oracle
 from pixelgym_env.tasks.office.apps.slides.reading import deck_of
 from pixelgym_env.tasks.office.drive import File
@@ -44,7 +44,7 @@ def editor():
 
 
 def test_a_shape_is_moved_resized_and_nudged(editor):
-    editor.insert("Rectangle").drag_by("Rectangle 2", "shape", -47, 23)
+    editor.insert("Rectangle").drag_by("Rectangle 2", "shape", -45, 23)
     assert editor.slide.shapes[1].rect == (280, 260, 200, 120)
     editor.drag_by("Resize top left", "handle", -19, -28)
     assert editor.slide.shapes[1].rect == (240, 200, 240, 180)
@@ -74,7 +74,7 @@ def test_a_band_selects_shapes_to_copy_and_delete(editor):
 
 def test_text_is_typed_in_place(editor):
     editor.click("Title", "shape").type("Plans\n").insert("Ellipse").type("Go")
-    editor.click("Click to add notes").type("One\nTwo").press("Escape")
+    editor.click("Notes").type("One\nTwo").press("Escape")
     assert [each.text for each in editor.slide.shapes] == ["Plans", "Go"]
     assert editor.slide.notes == "One\nTwo"
     editor.double_click("Go", "shape").type("Stop").step(px.finish())
@@ -94,9 +94,9 @@ def test_an_attached_deck_opens_to_be_read():
     driver = Driver("slides/trim-attached-deck", split="test", difficulty=1)
     for action in oracle(driver.env):
         driver.step(action)
-        if names := [e.name for e in driver.all("button") if ".pptx" in e.name + e.text]:
-            if driver.desktop.active.app == "mail":
-                break
+        names = [e.name for e in driver.all("button") if ".pptx" in e.name + e.text]
+        if names and driver.desktop.active.app == "mail":
+            break
     before = driver.click(names[0], "button").click("Open in Slides").store
     driver.press("Ctrl+M")
     assert "An attachment cannot be changed" in driver.text

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from typing import Any
 
 from pixelgym_env.tasks.office.app import Command, Refused
 from pixelgym_env.tasks.office.apps.calendar.records import (
@@ -64,6 +65,9 @@ class Save(CalendarCommand):
     scope: str = THIS
     until: date | None = None
     """For a new or changed repeat: the last day. The repeat starts afresh from this event."""
+    lead: timedelta = timedelta()
+    """A repeat and its last day follow the dates of the zone in which they were entered. This is
+    how far that zone's date is ahead of the event's."""
     zone: str = field(default="", compare=False)
     """The time zone in which the oracle enters the times, if it is not the user's own."""
     times: int = field(default=0, compare=False)
@@ -94,7 +98,8 @@ class Save(CalendarCommand):
         """The occurrences from `first` on. They take the ids of those that they replace."""
         if not first.repeat:
             return [first._replace(series=0)]
-        days = days_until(first.day, first.repeat, self.until or first.day)
+        origin = first.day + self.lead
+        days = days_until(origin, first.repeat, self.until or origin)
         if not days:
             raise Refused("The repeat ends before the event starts. Choose a later end.")
         if len(days) > MOST_REPEATS:
@@ -103,7 +108,7 @@ class Save(CalendarCommand):
         keys = [first.id, *spare, *range(fresh, fresh + len(days))]
         series = first.series or max(each.series for each in [first, *store[Event]]) + 1
         return [
-            first.starting(first.start + (day - first.day))._replace(id=key, series=series)
+            first.starting(first.start + (day - origin))._replace(id=key, series=series)
             for key, day in zip(keys, days, strict=False)
         ]
 
@@ -115,7 +120,7 @@ def _booking(event: Event) -> tuple[object, ...]:
 def _carried(other: Event, old: Event, new: Event) -> Event:
     """Another occurrence, changed as `old` has been changed into `new`."""
     pairs = zip(Event._fields, old, new, strict=True)
-    changed = {name: after for name, before, after in pairs if before != after}
+    changed: dict[str, Any] = {name: after for name, before, after in pairs if before != after}
     timed = new if (old.span, old.minutes) != (new.span, new.minutes) else other
     start = moment(other.day + (new.day - old.day), timed.span[0])
     changed |= {"start": start, "end": start + (timed.end - timed.start)}

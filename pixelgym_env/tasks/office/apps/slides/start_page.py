@@ -72,7 +72,7 @@ def start_page(store: Store, route: Route, context: Context) -> Page:
         Grow(Text(("Recent decks", "Your presentations", "Latest shows")[layout], "ink", 4, True)),
         Button("Open", Go(route.opening(picked[0])) if picked else None),
         Button("Browse…", browse.effect, icon=browse.icon),
-        Button(("New deck", "Create", "Start a show")[layout], new.effect, "primary", "plus"),
+        Button(("New deck", "Create", "New show")[layout], new.effect, "primary", "plus"),
         gap=8,
         pad=(14, 10),
         fill="panel",
@@ -80,7 +80,7 @@ def start_page(store: Store, route: Route, context: Context) -> Page:
     )
     if layout:
         shelf = Column(*covers, pad=6, fill="panel", edge="right" if layout == 1 else "left")
-        sides = [Sized(shelf, _COVER_WIDTH + 13), Grow(table)]
+        sides: list[Widget] = [Sized(shelf, _COVER_WIDTH + 13), Grow(table)]
         body: Widget = Row(*sides[:: 1 if layout == 1 else -1], stretch=True)
     else:
         body = Column(Row(*covers, pad=(7, 4), fill="panel", edge="bottom"), Grow(table))

@@ -32,18 +32,14 @@ class Progress:
             for pattern in task.patterns
         }
         """The ungraded fields that this task asks about."""
+        self._matched: tuple[Store | None, Store, range] = None, task.store, range(0)
 
     def next_goal(self, desktop: Desktop) -> Command | See | None:
         """Returns None once every goal is met. Raises `Astray`."""
-        store, stores = desktop.graded, self.stores
-        matching = [at for at, each in enumerate(stores) if not graded_changes(each, store)]
-        if not matching:
-            raise Astray
-        # Goals that change nothing graded leave the same store, so the run of them is gone through.
-        first = matching[-1]
-        while first - 1 in matching:
-            first -= 1
-        for at in range(first, len(self.goals)):
+        if desktop.store is not self._matched[0]:
+            self._matched = desktop.store, desktop.graded, self._matching(desktop.graded)
+        _, store, matching = self._matched
+        for at in range(matching.start, len(self.goals)):
             goal = self.goals[at]
             if isinstance(goal, See):
                 if goal not in desktop.seen:
@@ -51,6 +47,24 @@ class Progress:
             elif at + 1 not in matching or self._matters(store, goal.apply(store)):
                 return goal
         return None
+
+    def _matching(self, store: Store) -> range:
+        """The places of the latest run of `stores` that equal this one.
+
+        Goals that change nothing graded leave the same store, so the run of them is gone through.
+        """
+        found: list[int] = []
+        compared, is_equal = None, False
+        for at, each in reversed([*enumerate(self.stores)]):
+            if each is not compared:
+                compared, is_equal = each, not graded_changes(each, store)
+            if is_equal:
+                found.append(at)
+            elif found:
+                break
+        if not found:
+            raise Astray
+        return range(found[-1], found[0] + 1)
 
     def _matters(self, before: Store, after: Store) -> bool:
         return any(

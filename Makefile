@@ -6,7 +6,7 @@ PINS := constraints/verifiers-0.3.txt
 OURS := --quiet --constraint $(PINS) --editable '.[dev,chromium,ray,release]'
 PYTEST := $(BIN)/pytest -n auto --maxprocesses 4
 
-.PHONY: demo test test-all test-system lint benchmark sweep pins
+.PHONY: demo test test-all test-system lint benchmark sweep sweep-hard pins
 
 demo: $(VENV)/installed
 	$(BIN)/pixelgym demo
@@ -33,6 +33,9 @@ benchmark: $(VENV)/installed
 
 sweep: $(VENV)/installed
 	$(BIN)/python scripts/sweep_office.py --workers 2
+
+sweep-hard: $(VENV)/installed
+	$(BIN)/python scripts/sweep_office.py workflows --workers 2
 
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 pins: $(VENV)/installed

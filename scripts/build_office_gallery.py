@@ -7,6 +7,7 @@ from PIL import Image
 from pixelgym_env import SUITES
 from pixelgym_env.agents import oracle
 from pixelgym_env.env import PixelEnv
+from pixelgym_env.tasks.hard.templates import TEMPLATES as WORKFLOWS
 from pixelgym_env.tasks.office import apps
 from pixelgym_env.tasks.office.templates import templates_of
 from pixelgym_env.worlds.office import OfficeWorld
@@ -39,7 +40,16 @@ def page() -> str:
             extras += ["needs desktop"] * (each.needs == "desktop")
             rows.append(f"| `{each.name}` | {each.summary} | {', '.join([*each.tags, *extras])} |")
         parts.append("\n".join(rows) + "\n")
-    return "\n".join(parts)
+    return "\n".join([*parts, *_workflows()])
+
+
+def _workflows() -> list[str]:
+    rows = ["| workflow | the job | tags |", "|---|---|---|"]
+    for each in WORKFLOWS:
+        extras = ["held out"] * each.is_held_out + ["needs desktop"] * (each.needs == "desktop")
+        rows.append(f"| `{each.name}` | {each.summary} | {', '.join([*each.tags, *extras])} |")
+    lead = f"`{SUITES['hard']['workflows']}`. See [The hard suite](../hard.md)."
+    return [f"## Workflows\n\n{lead}\n", "\n".join(rows) + "\n"]
 
 
 def picture(name: str, layout: int) -> Image.Image:

@@ -1,6 +1,8 @@
 """The native canvas for the kit's scenes, on which only what has changed is painted again."""
 
 from collections.abc import Sequence
+from itertools import compress, count
+from operator import ne
 
 import numpy as np
 
@@ -45,8 +47,16 @@ def _damage(old: Sequence[Layer], new: Sequence[Layer]) -> list[Edges]:
         if name in moved or not (was and now):
             changed += was + now
         elif was is not now:
-            changed += set(was).symmetric_difference(now)
+            changed += _differences(was, now)
     return _merged(changed)
+
+
+def _differences(was: Sequence[Mark], now: Sequence[Mark]) -> set[Mark]:
+    """Comparing marks is quicker than hashing them, so what both start and end with goes first."""
+    for _ in range(2):
+        same = next(compress(count(), map(ne, was, now)), min(len(was), len(now)))
+        was, now = was[same:][::-1], now[same:][::-1]
+    return set(was).symmetric_difference(now)
 
 
 def _merged(marks: Sequence[Mark]) -> list[Edges]:

@@ -6,6 +6,7 @@ Layout and the native renderer use only these atlases, so neither depends on the
 import json
 import re
 from bisect import bisect_right
+from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -75,12 +76,22 @@ class Font:
     def _advances(self) -> _ByCharacter[int]:
         return _ByCharacter((c, len(cell) // self.height) for c, cell in self.columns.items())
 
+    @cached_property
+    def _ascii_advances(self) -> bytes:
+        """Translating bytes is several times as quick as looking up each character."""
+        return bytes(self._advances[chr(code)] for code in range(256))
+
+    def _steps(self, text: str) -> Iterable[int]:
+        if text.isascii():
+            return text.encode().translate(self._ascii_advances)
+        return map(self._advances.__getitem__, text)
+
     def width(self, text: str) -> int:
-        return sum(map(self._advances.__getitem__, text))
+        return sum(self._steps(text))
 
     def edges(self, text: str) -> list[int]:
         """Where each character of a line starts, and then where the line ends."""
-        return list(accumulate(map(self._advances.__getitem__, text), initial=0))
+        return list(accumulate(self._steps(text), initial=0))
 
     def can_draw(self, text: str) -> bool:
         return self._advances.keys() >= set(text)
@@ -123,7 +134,10 @@ def fit(face: Font, text: str, room: int) -> tuple[str, int]:
 
 def wrap(face: Font, text: str, room: int) -> list[tuple[int, int]]:
     """The start and end of each line of a text, broken at spaces where that is possible."""
-    lines, start = list[tuple[int, int]](), 0
+    if "\n" not in text:
+        return [*_wrap_paragraph(face, text, room)]
+    lines: list[tuple[int, int]] = []
+    start = 0
     for paragraph in text.split("\n"):
         lines += [(start + a, start + b) for a, b in _wrap_paragraph(face, paragraph, room)]
         start += len(paragraph) + 1
@@ -132,6 +146,8 @@ def wrap(face: Font, text: str, room: int) -> list[tuple[int, int]]:
 
 @lru_cache(maxsize=1024)
 def _wrap_paragraph(face: Font, text: str, room: int) -> tuple[tuple[int, int], ...]:
+    if face.width(text) <= room:
+        return ((0, len(text)),)
     edges, lines, start = face.edges(text), [], 0
     while edges[-1] - edges[start] > room and start < len(text) - 1:
         end = max(bisect_right(edges, edges[start] + room) - 1, start + 1)

@@ -34,6 +34,8 @@ class Kept(NamedTuple):
     scrollers: list[tuple[str, Scroller]]
     reads: list["_Read"]
     inner: list[tuple[Hashable, "Kept"]]
+    pane: "Pane | None"
+    """A part that is a whole pane has its marks and the rest in here."""
 
 
 class _Read(NamedTuple):
@@ -74,17 +76,19 @@ class Sketch:
 
     def value(self, control: str, first: str) -> str:
         """What the user has entered. It lasts while the control stays, with the same `first`."""
-        self._reads.append(_Read(True, control, first, found := self._value(control, first)))
+        found = self._value(control, first)
+        self._reads.append(_new(_Read, (True, control, first, found)))
+        self.declared[control] = first, found
         return found
 
     def _value(self, control: str, first: str) -> str:
         held = self._values.get(control)
-        self.declared[control] = held = held if held and held[0] == first else (first, first)
-        return held[1]
+        return held[1] if held and held[0] == first else first
 
     def recall(self, name: str, default: Any) -> Any:
         """What a `Remember` has kept under this name."""
-        self._reads.append(_Read(False, name, default, found := self._memory.get(name, default)))
+        found = self._memory.get(name, default)
+        self._reads.append(_new(_Read, (False, name, default, found)))
         return found
 
     @property
@@ -111,11 +115,12 @@ class Sketch:
         x, y, w, h = rect
         inside = self.colors[fill] if isinstance(fill, str) else fill
         edge = self.colors[border] if isinstance(border, str) else border
-        radius = radius and min(radius, w // 2, h // 2)
+        if radius and (w < 2 * radius or h < 2 * radius):
+            radius = min(w, h) // 2
         self.put(x, y, w, h, _new(Box, (w, h, inside, edge, radius)))
 
     def tint(self, rect: tuple[int, int, int, int], color: str | Color, opacity: int) -> None:
-        self.put(*rect, Tint(self.look.color(color), opacity))
+        self.put(*rect, _new(Tint, (self.look.color(color), opacity)))
 
     def text(
         self,
@@ -128,7 +133,8 @@ class Sketch:
         """One line, centred from top to bottom and cut with an ellipsis. Returns its width."""
         x, y, room, h = rect
         font = font or self.look.body
-        text, w = fit(font, text, room)
+        if (w := font.widths.get(text)) is None or w > room:
+            text, w = fit(font, text, room)
         if w:
             x += 0 if align == "left" else room - w if align == "right" else (room - w) // 2
             y += (h - font.height) // 2
@@ -203,17 +209,39 @@ class Sketch:
             self.sightings += part.sightings
             if part.reads or part.inner:
                 self.scrollers.update(part.scrollers)
-                self._reads += part.reads
-                self._parts += part.inner
+                self._inherit(part)
         else:
             marks, controls, sightings = self.marks, self.controls, self.sightings
             a, b, c = len(marks), len(controls), len(sightings)
             d, e, f = len(self.scrollers), len(self._reads), len(self._parts)
             draw()
             regions = [*self.scrollers.items()][d:] if len(self.scrollers) > d else []
-            rest = regions, self._reads[e:], self._parts[f:]
-            part = _new(Kept, (arguments, marks[a:], controls[b:], sightings[c:], *rest))
+            reads, inner = self._reads[e:], self._parts[f:]
+            part = _new(
+                Kept,
+                (arguments, marks[a:], controls[b:], sightings[c:], regions, reads, inner, None),
+            )
         self._parts.append((name, part))
+
+    def keep_pane(self, name: Hashable, arguments: object, make: Callable[[], "Pane"]) -> "Pane":
+        """As `keep`, for a function that draws a whole pane and finishes it."""
+        part = self._kept_before.get(name)
+        if part and part.arguments == arguments and not self._is_stale(part):
+            self._inherit(part)
+        else:
+            reads, parts = len(self._reads), len(self._parts)
+            pane = make()
+            part = Kept(arguments, [], [], [], [], self._reads[reads:], self._parts[parts:], pane)
+        self._parts.append((name, part))
+        assert part.pane
+        return part.pane
+
+    def _inherit(self, part: Kept) -> None:
+        self._reads += part.reads
+        self._parts += part.inner
+        for is_value, name, first, found in part.reads:
+            if is_value:
+                self.declared[name] = first, found
 
     def _is_stale(self, part: Kept) -> bool:
         return any(

@@ -52,11 +52,11 @@ _BADGES = {"blue": (214, 78, 50), "yellow": (38, 88, 48), "green": (146, 58, 36)
 _BADGES |= {"red": (4, 70, 52), "orange": (20, 84, 50), "teal": (182, 70, 34)}
 _BADGES |= {"purple": (266, 56, 54), "pink": (330, 64, 50), "accent": (240, 52, 54)}
 _BADGES |= {"muted": (214, 12, 44)}
+_BADGE_FILLS = {tone: hsl(*each) for tone, each in _BADGES.items()}
 
 
 def _badge(sketch: Sketch, app: App, x: int, y: int, side: int, icon: int) -> None:
-    fill = hsl(*_BADGES[app.tone]) if app.tone in _BADGES else app.tone
-    sketch.box((x, y, side, side), fill, None, side // 4)
+    sketch.box((x, y, side, side), _BADGE_FILLS.get(app.tone, app.tone), None, side // 4)
     sketch.icon((x, y, side, side), app.icon, "white", icon)
 
 
@@ -141,7 +141,9 @@ def _task_button(sketch: Sketch, desktop: Desktop, app: App, rect: Rect) -> None
     _badge(sketch, app, x + 7, y + 5, 22, 14)
     control = Control(rect, "button", app.title, Arrange(name, "toggle"), tip=app.title, tints=True)
     control.menu = (
-        _window_menu(name, window.is_maximized) if window else [Item("Open", Launch(name))]
+        partial(_window_menu, name, window.is_maximized)
+        if window
+        else lambda: [Item("Open", Launch(name))]
     )
     sketch.add(control)
 
@@ -199,7 +201,7 @@ def _title_bar(
         return Arrange(name, Rect(left, rect.y + end.y - start.y, shrink, rect.h - 90 * is_full))
 
     control = Control(bar, "titlebar", title, keeps_editing=True, on_drag=moved)
-    control.double, control.menu = Arrange(name, "maximize"), _window_menu(name, is_full)
+    control.double, control.menu = Arrange(name, "maximize"), partial(_window_menu, name, is_full)
     sketch.add(control)
     _badge(sketch, app, x + 8, y + 6, 18, 12)
     face = font(sketch.look.face, sketch.look.size - 1, True)

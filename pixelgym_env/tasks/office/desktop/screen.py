@@ -73,27 +73,31 @@ def _laid(desktop: Desktop, window: Window, is_active: bool) -> Laid:
     # A background window waits for a table that it shows to change. The active one cannot, because
     # its effects may read other tables later.
     store = desktop.store if is_active else None
-    if (
-        old
-        and old.key == (key, store, window.values, window.memory)
-        and old.store.reads_as(desktop.store)
-    ):
-        return old
+    if old and old.key[:2] == (key, store) and old.store.reads_as(desktop.store):
+        if old.key[2:] == (window.values, window.memory):
+            return old
+        # A view never sees the values or the memory, so only the panes that read them can change.
+        read, page = old.store, old.page
+    elif window.app == FINISH:
+        read, page = desktop.store.watched(), chrome.finish_page()
+    else:
+        read = desktop.store.watched()
+        page = task.apps[window.app].view(read, window.route, context)
     watched = {fact.subject for fact in task.facts}
     kept = old.kept if old and old.look is desktop.look else None
     sketch = Sketch(desktop.look, desktop.screen, window.values, window.memory, watched, kept)
-    read, panes, over = desktop.store.watched(), [], desktop.screen
-    if window.app == FINISH:
-        page = chrome.finish_page()
-    else:
-        app = task.apps[window.app]
-        page = app.view(read, window.route, context)
-        panes.append(chrome.frame(sketch, app, page, rect, window, is_active))
+    panes, over = list[Pane](), desktop.screen
+    # Each page has a watched store of its own, which stands for the page among the arguments.
+    if window.app != FINISH:
+        frame = partial(chrome.frame, sketch, task.apps[window.app], page, rect, window, is_active)
+        panes.append(sketch.keep_pane(chrome.frame, read, frame))
         x, y, w, h = rect if window.is_maximized else rect.inset(1)
         over = Rect(x, y + TITLE_BAR, w, h - TITLE_BAR)
     for depth, dialog in enumerate(page.dialogs()):
         name = f"{window.app} dialog" + " popover" * depth
-        panes.append(dialog.lay_out(sketch, name, over, panes[-1].controls if panes else ()))
+        below = panes[-1].controls if panes else []
+        lay_out = partial(dialog.lay_out, sketch, name, over, below)
+        panes.append(sketch.keep_pane(name, (read, below), lay_out))
     stops: dict[str, list[Control]] = {}
     for control in panes[-1].controls:
         if control.id:

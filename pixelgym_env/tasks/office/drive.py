@@ -183,7 +183,8 @@ def seed_files(store: Store, dice: Dice) -> Iterator[File]:
         while not name or name.casefold() in named:
             name = dated(content.folder_name(dice, area, True), when)
         named.add(name.casefold())
-        folders.append(File(key := len(folders) + 1, parent, name, True, modified=when))
+        key = len(folders) + 1
+        folders.append(new_record(File, (key, parent, name, True, "", 0, when, ME, *_PLAIN)))
         places[key] = area, count or dice.between(4, 8)
         return key
 
@@ -201,42 +202,45 @@ def seed_files(store: Store, dice: Dice) -> Iterator[File]:
     totals = {area: sum(n for own, n in places.values() if own == area) for area in areas}
     drawn = {area: iter(_STOCKS[area].draw(dice, total)) for area, total in totals.items()}
     for parent, (area, count) in places.items():
-        for name, has_date, age, body, size, owner in islice(drawn[area], count):
+        for name, year, age, body, size, owner in islice(drawn[area], count):
             when = now - age
-            name = dated(name, when) if has_date else name
+            name = dated(name, when) if year and year >= when.year else name
             if (folded := name.casefold()) not in taken:
                 taken.add(folded)
                 key += 1
                 body = body if name is body[1] else body._replace(title=name)
-                file = new_record(
-                    File, (key, parent, name, False, body, size, when, owner, *_PLAIN)
+                head = key, parent, name, False, body, size, when, owner
+                yield (
+                    _marked(head, dice, now) if random() < 0.2 else new_record(File, head + _PLAIN)
                 )
-                yield _marked(file, dice, now) if random() < 0.2 else file
 
 
-def _stock_file(area: str, dice: Dice) -> tuple[str, bool, timedelta, Seeded, int, int]:
-    """A name, whether it holds a date, and an age, a content, a size and an owner."""
+def _stock_file(area: str, dice: Dice) -> tuple[str, int, timedelta, Seeded, int, int]:
+    """A name, the year in it or 0, and an age, a content, a size and an owner."""
     name = content.file_name(dice, area, kind := content.extension(dice, area))
     age = timedelta(0, 60 * int(800_000 * (r := dice.random()) * r + 60))
     owner = ME if dice.chance(0.5) else dice.choice(COLLEAGUES)
     body, size = Seeded(dice.below(2**31), name, dice.shifted), usual_size(kind, dice.random())
-    return name, bool(_DATED.search(name)), age, body, size, owner
+    found = _DATED.search(name)
+    return name, int(found[0][:4]) if found else 0, age, body, size, owner
 
 
 _STOCKS = {area: Stock(area, 96, partial(_stock_file, area)) for area in content.AREAS}
 _PLAIN = File(0, 0, "")[File._fields.index("is_binned") :]
 
 
-def _marked(file: File, dice: Dice, now: datetime) -> File:
+def _marked(
+    head: tuple[int, int, str, bool, Seeded, int, datetime, int], dice: Dice, now: datetime
+) -> File:
     """The file in the bin, or with a star, a tag, a lock or a colleague's access."""
-    mark = dice.below(20)
+    mark, (_, _, name, _, _, _, modified, owner) = dice.below(20), head
     if mark < 4:
-        ago = min(now - file.modified, timedelta(28)) * dice.between(1, 99) // 100
-        return file._replace(is_binned=True, binned_on=now - ago)
+        ago = min(now - modified, timedelta(28)) * dice.between(1, 99) // 100
+        return File(*head, is_binned=True, binned_on=now - ago)
     if mark < 7:
-        return file._replace(is_starred=True)
-    if mark < 9 and file.extension == "pdf":
-        return file._replace(is_read_only=True)
-    if mark < 13 and (person := dice.choice(COLLEAGUES)) != file.owner:
-        return file._replace(shared=(Grant(person, dice.choice((VIEW, EDIT))),))
-    return file._replace(tags=(dice.choice([*TAGS]),))
+        return File(*head, is_starred=True)
+    if mark < 9 and name.endswith(".pdf"):
+        return File(*head, is_read_only=True)
+    if mark < 13 and (person := dice.choice(COLLEAGUES)) != owner:
+        return File(*head, shared=(Grant(person, dice.choice((VIEW, EDIT))),))
+    return File(*head, tags=(dice.choice([*TAGS]),))

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 
 from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.dice import Dice
-from pixelgym_env.tasks.office.store import UNGRADED, Store, Table
+from pixelgym_env.tasks.office.store import UNGRADED, Store, Table, new_record
 
 ME = 1
 """The user's own id."""
@@ -85,4 +85,5 @@ def seed_people(store: Store, dice: Dice) -> Iterator[Person]:
         if user not in taken:
             taken.add(user)
             company, domain = firms[1 + key % 12 if key in CONTACTS else 0]
-            yield Person(key, first, last, f"{user}@{domain}", company, content.job_title(dice))
+            title = content.job_title(dice)
+            yield new_record(Person, (key, first, last, f"{user}@{domain}", company, title))

@@ -152,12 +152,15 @@ class Month:
             ink = "ink" if day.month == month.month else "faint"
             if day in self.shaded:
                 sketch.box(cell, "selected")
-            self._add(sketch, cell, at, _name(day), self.on_pick(day))
+            self._add(sketch, cell, at, _name(day), Given(partial(self._picked, day)))
             if day == self.today or day == self.chosen:
                 fill, ink = ("accent", "on-accent") if day == self.today else ("highlight", "ink")
                 spot = cell.x + (across - disc) // 2, cell.y + (down - disc) // 2, disc, disc
                 sketch.box(spot, fill, None, disc // 2)
             sketch.text(cell, str(day.day), small, ink, "center")
+
+    def _picked(self, day: date, inputs: Inputs) -> Effect:
+        return self.on_pick(day)
 
     def _add(self, sketch: Sketch, rect: Rect, at: int, name: str, effect: Effect | None) -> None:
         if self.highlight is None:

@@ -244,7 +244,8 @@ class Memo:
     """`build(*arguments)`, built and laid out again only when the arguments or its place change.
 
     `build` must be a module's own function that reads nothing but its arguments. Put a memo where
-    it need not be measured: in a `Grow` of a column, a `Sized`, a `Split` or a list's row.
+    it need not be measured, which builds it: in a `Grow` of a column, a `Split`, a list's row, or a
+    `Sized` that has both sizes. A column stretches a width of 1.
     """
 
     __slots__ = ("arguments", "build")

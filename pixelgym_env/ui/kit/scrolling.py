@@ -36,17 +36,20 @@ def scroller(
     has_across = width > w - BAR * has_down
     view = Rect(x, y, w - BAR * has_down, h - BAR * has_across)
     left, top, followed = sketch.recall(name, (0, 0, None))
-    made = Scroller(name, view, area or rect, size, (0, 0), followed, sketch.around, None)
-    left, top = made.clamped(left, top)
+    left, top = (
+        left and max(min(left, width - view.w), 0),
+        top and max(min(top, height - view.h), 0),
+    )
     if follow and follow[0] != followed:
         followed, (a, b, c, d) = follow
-        left, top = made._replace(offset=(left, top)).showing(Rect(x + a - left, y + b - top, c, d))
+        before = Scroller(name, view, rect, size, (left, top), followed, (), None)
+        left, top = before.showing(Rect(x + a - left, y + b - top, c, d))
 
     def on_screen(subject: Hashable) -> Rect | None:
         found = find(subject) if find else None
         return found and Rect(x + found.x - left, y + found.y - top, found.w, found.h)
 
-    made = Scroller(name, view, made.area, size, (left, top), followed, made.outer, on_screen)
+    made = Scroller(name, view, area or rect, size, (left, top), followed, sketch.around, on_screen)
     sketch.scrollers[name] = made
     if has_down:
         _bar(sketch, made, 1)

@@ -10,8 +10,8 @@ _SPELLINGS = (
     "ss ae oe o d th d h i l n t k a v g d e z i th i k l m n x o p r s s t y f ch ps o "
     "a b v g g d e ye zh z i i k l m n o p r s t u f kh ts ch sh shch y e yu ya dj j lj nj c dz dz"
 )
-_SEPARATORS = re.compile("[^a-z0-9]+")
-_LEGAL_FORM = re.compile(r"-(ltd|inc|llc|llp|gmbh|ab|bv|co)$")
+_SPACED = re.sub(b"[^a-z0-9]", b" ", bytes(range(256)))
+_LEGAL_FORMS = frozenset({"ltd", "inc", "llc", "llp", "gmbh", "ab", "bv", "co"})
 _VOWEL_SOUND = re.compile(r"(?i:(?!uni|us[ae]|uti|eu|one)[aeiou]|hour)|[FHLMNRSX][A-Z]")
 
 
@@ -30,12 +30,13 @@ def slug(text: str) -> str:
     if not (text.isascii() and "'" not in text):
         text = unicodedata.normalize("NFKD", text).replace("\u03bf\u03c5", "ou")
         text = text.translate(_transliteration())
-    return _SEPARATORS.sub("-", text).strip("-")
+    return b"-".join(text.encode("ascii", "replace").translate(_SPACED).split()).decode()
 
 
 def domain(company: str) -> str:
     """The company's mail domain, which ends in the reserved `.example`."""
-    return _LEGAL_FORM.sub("", slug(company)) + ".example"
+    stem, _, last = (whole := slug(company)).rpartition("-")
+    return (stem if stem and last in _LEGAL_FORMS else whole) + ".example"
 
 
 def capital(text: str) -> str:

@@ -21,7 +21,7 @@ from pixelgym_env.tasks.office.apps.board.wording import COMMON_LABELS, TRADES, 
 from pixelgym_env.tasks.office.content.phrases import SEEDS, phrases
 from pixelgym_env.tasks.office.dice import Dice
 from pixelgym_env.tasks.office.people import COLLEAGUES, ME
-from pixelgym_env.tasks.office.store import Store
+from pixelgym_env.tasks.office.store import Store, new_record
 from pixelgym_env.ui.kit.look import HUES
 
 TONES = tuple(HUES)
@@ -104,7 +104,7 @@ def seed_cards(store: Store, dice: Dice) -> Iterator[Card]:
             column = columns[at % len(columns) if at < 16 else int(random() * len(columns))]
             is_finished = column == columns[-1]
             is_blocked = bits >> 2 & 7 == 0 and key > first and not is_finished
-            yield Card(
+            fields = (
                 key,
                 project.id,
                 column,
@@ -123,4 +123,6 @@ def seed_cards(store: Store, dice: Dice) -> Iterator[Card]:
                 90 - 2 * at,
                 at >= 16 and bits >> 29 & 7 == 0,
                 (Link(BLOCKED_BY, key - 1),) if is_blocked else (),
+                (),
             )
+            yield new_record(Card, fields)

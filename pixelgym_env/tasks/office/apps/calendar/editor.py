@@ -71,9 +71,15 @@ class Editor:
             drafts.texts_of(can.store, draft),
             drafts.event_of(can.store, draft),
         )
-        self.cancel, self.save = Go(can.route), self._with_texts(self._saving)
-        self.commit = self._with_texts(lambda now, _: can.write(now), is_quiet=True)
-        self.title = "Edit event" if draft.key else "New event"
+        self.cancel, self.title = Go(can.route), "Edit event" if draft.key else "New event"
+
+    @property
+    def save(self) -> Effect:
+        return self._with_texts(self._saving)
+
+    @property
+    def commit(self) -> Effect:
+        return self._with_texts(lambda now, _: self.can.write(now), is_quiet=True)
 
     def _with_texts(
         self, make: Callable[[Draft, Inputs], Effect], is_quiet: bool = False

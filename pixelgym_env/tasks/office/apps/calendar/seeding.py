@@ -28,7 +28,7 @@ from pixelgym_env.tasks.office.apps.calendar.records import (
 from pixelgym_env.tasks.office.apps.calendar.repeats import FORTNIGHTLY, WEEKLY
 from pixelgym_env.tasks.office.dice import Dice
 from pixelgym_env.tasks.office.people import COLLEAGUES, CONTACTS, ME, Person
-from pixelgym_env.tasks.office.store import Store
+from pixelgym_env.tasks.office.store import Store, new_record
 from pixelgym_env.ui.kit.look import HUES
 
 WEEKS = range(-2, 5)
@@ -109,7 +109,7 @@ def _routines(store: Store, dice: Dice, monday: datetime, keys: Iterator[int]) -
         rest = TEAM, host, guests, 0, "Video call", "", 5, False, (), at + 1
         rule, step = (FORTNIGHTLY, timedelta(14)) if at == 2 else (WEEKLY, timedelta(7))
         for _ in range(98 // step.days):
-            yield Event(next(keys), name, start, start + length, *rest, rule)
+            yield new_record(Event, (next(keys), name, start, start + length, *rest, rule))
             start += step
 
 
@@ -129,7 +129,7 @@ def _meetings(store: Store, dice: Dice, monday: datetime, keys: Iterator[int]) -
     projects = [content.project(dice) for _ in range(7)]
     topics = [content.topic(dice).capitalize() for _ in range(14)]
     parties = [_party(dice) for _ in range(12)]
-    new, after = Event._make, _AFTER_MIDNIGHT
+    after = _AFTER_MIDNIGHT
     for offset in range(7 * WEEKS.start, 7 * WEEKS.stop):
         midnight, is_weekend = monday + timedelta(offset), offset % 7 > 4
         at, free = 480 + 120 * is_weekend + 30 * int(random() * 5), rooms[offset % 3 :: 3]
@@ -155,7 +155,6 @@ def _meetings(store: Store, dice: Dice, monday: datetime, keys: Iterator[int]) -
                     taken = wanted.diary.on(midnight.date())
                     room = wanted.id * (not any(overlaps(each, (at, end)) for each in taken))
             times, reminder = (midnight + after[at], midnight + after[end]), 15 * (key % 3 == 0)
-            yield new(
-                (key, name, *times, calendar, host, guests, room, place, notes, reminder, *_PLAIN)
-            )
+            head = key, name, *times, calendar, host, guests, room, place, notes, reminder
+            yield new_record(Event, head + _PLAIN)
             at = max(-(-end // 30) * 30 + choice(_GAPS), at + 30) + 180 * is_weekend

@@ -174,7 +174,7 @@ def _cards(can: Planner, context: Context, content: Widget, selected: Event | No
         content = Split(
             "side", Memo(_cards_side, can), content, 200 if can.width > 860 else 176, least=170
         )
-    return Column(Sized(Memo(_cards_bar, can), h=_BAR + 4), Grow(content))
+    return Column(Sized(Memo(_cards_bar, can), 1, _BAR + 4), Grow(content))
 
 
 def _pane_tools(can: Planner) -> Widget:
@@ -203,11 +203,11 @@ def _pane_side(can: Planner) -> Widget:
 
 
 def _pane(can: Planner, context: Context, content: Widget, selected: Event | None) -> Widget:
-    content = Column(Sized(Memo(_pane_bar, can), h=_BAR - 4), Grow(content))
+    content = Column(Sized(Memo(_pane_bar, can), 1, _BAR - 4), Grow(content))
     if selected or can.route.has_sidebar:
         side = details.pane(can, selected) if selected else Memo(_pane_side, can)
         content = Split("side", content, Column(Grow(side), fill="panel"), -262, least=250)
-    return Column(Sized(Memo(_pane_tools, can), h=_BAR - 1), Grow(content))
+    return Column(Sized(Memo(_pane_tools, can), 1, _BAR - 1), Grow(content))
 
 
 def _strip_tools(can: Planner, can_undo: bool, can_redo: bool) -> Widget:
@@ -251,8 +251,8 @@ def _strip(can: Planner, context: Context, content: Widget, selected: Event | No
         content = Split("side", content, Memo(_strip_side, can), -180, least=170)
     below = selected and Sized(details.strip(can, selected), h=min(context.height // 3, 220))
     return Column(
-        Sized(Memo(_strip_tools, can, context.can_undo, context.can_redo), h=_BAR - 2),
-        Sized(Memo(_strip_tabs, can), h=32),
+        Sized(Memo(_strip_tools, can, context.can_undo, context.can_redo), 1, _BAR - 2),
+        Sized(Memo(_strip_tabs, can), 1, 32),
         Grow(content),
-        below or Sized(Memo(_strip_status, can), h=22),
+        below or Sized(Memo(_strip_status, can), 1, 22),
     )

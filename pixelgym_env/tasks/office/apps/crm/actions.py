@@ -1,6 +1,7 @@
 """What a CRM window can do, as effects."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from functools import cached_property
 from typing import Any
 
@@ -147,6 +148,10 @@ class Crm:
     @cached_property
     def items(self) -> dict[str, Item]:
         """The actions on records, for toolbars and menus."""
+        # Effects that referred back to this object would hold its store until a collection.
+        return copy(self)._items()
+
+    def _items(self) -> dict[str, Item]:
         kind, keys, one = self.kind, self.keys, self.one
         can_merge = kind in MERGEABLE and len(keys) in (1, 2)
         merge = later(lambda: self.ask(merging(self.store, kind, keys))) if can_merge else None

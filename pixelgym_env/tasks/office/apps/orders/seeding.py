@@ -17,7 +17,7 @@ from pixelgym_env.tasks.office.apps.orders.records import (
 from pixelgym_env.tasks.office.content.words import products, words
 from pixelgym_env.tasks.office.dice import Dice
 from pixelgym_env.tasks.office.people import CONTACTS, Person
-from pixelgym_env.tasks.office.store import Store
+from pixelgym_env.tasks.office.store import Store, new_record
 
 DAYS = 88
 """How far back the orders go."""
@@ -51,6 +51,7 @@ _METHODS = [[*r.METHODS][at] for at in (0, 0, 0, 0, 1, 1, 1, 2, 3, 3)]
 _QUANTITIES = 1, 1, 1, 1, 2, 2, 2, 3, 4, 6
 _LENGTHS = 1, 1, 1, 1, 1, 2, 2, 3, 3, 4
 _STRANGERS = 16
+_UNEVENTFUL = tuple(map(Order._field_defaults.get, Order._fields))
 
 
 def seed_products(store: Store, dice: Dice) -> Iterator[Product]:
@@ -157,7 +158,7 @@ def seed_orders(store: Store, dice: Dice) -> Iterator[Order]:
             tracking = tracking_number(carrier, random())
             fulfilment = r.SHIPPED if age < 22_000 else r.DELIVERED
         customer, home = homes[int(random() * buyers)]
-        order = Order(
+        head = (
             key,
             first + key,
             placed,
@@ -173,6 +174,7 @@ def seed_orders(store: Store, dice: Dice) -> Iterator[Order]:
             tags[int(random() * 7)] if random() < 0.35 else (),
             _NOTES[int(random() * 10)] if random() < 0.12 else "",
         )
+        order = new_record(Order, head + _UNEVENTFUL[len(head) :])
         yield _eventful(order, dice, codes) if random() < 0.22 else order
 
 

@@ -196,7 +196,8 @@ def _draw_row(sketch: Sketch, grid: Geometry, row: int, top: int, skipped: Seque
                 room = _spill(sketch, grid, row, column, top, face.width(text), skipped)
         if align == "right":
             x -= _RIGHT_PADDING
-        sketch.about(Cell(spot.tab, row, column))
+        if sketch.watched:
+            sketch.about(Cell(spot.tab, row, column))
         width = sketch.text((x, top, room, h), text, face, "red" if kind is Error else ink, align)
         if style.underline:
             x += {"left": 0, "center": (room - width) // 2, "right": room - width}[align]

@@ -52,7 +52,6 @@ class Canvas:
     def __init__(self, spot: Spot) -> None:
         self.spot, self.actions = spot, Actions(spot)
         self.page = Rect(0, 0, WIDTH, 0)
-        self.controls: list[Control] = []
 
     def measure(self, sketch: Sketch, room: int) -> tuple[int, int]:
         return room, 200
@@ -78,21 +77,23 @@ class Canvas:
         sketch.about(spot.at)
         sketch.keep("slide", (view, page), partial(view.arrange, sketch, page))
         sketch.about(None)
-        self.controls = [self._shape_control(each) for each in slide.shapes]
+        controls = [self._shape_control(each) for each in slide.shapes]
         for each in () if typed_in else spot.chosen:
-            self._draw_selected(sketch, each)
-        for control in self.controls:
+            controls += self._draw_selected(sketch, each)
+        for control in controls:
             sketch.add(control)
         if typed_in:
             self._draw_field(sketch, typed_in, rect)
-        scroller(sketch, CANVAS, rect, (1, 1), None, partial(self._find, rect))
+        scroller(sketch, CANVAS, rect, (1, 1), None, partial(self._find, rect, controls))
         sketch.clip = before
 
-    def _shape_control(self, shape: Shape) -> Control:
+    def _hit_box(self, shape: Shape) -> Rect:
         x, y, w, h = on_screen(self.page, shape.rect)
         across, down = max(_LEAST_HIT - w, 0), max(_LEAST_HIT - h, 0)
-        box = Rect(x - across // 2, y - down // 2, w + across, h + down)
-        control = Control(box, "shape", shape.name, widget=Grip(shape.id))
+        return Rect(x - across // 2, y - down // 2, w + across, h + down)
+
+    def _shape_control(self, shape: Shape) -> Control:
+        control = Control(self._hit_box(shape), "shape", shape.name, widget=Grip(shape.id))
         control.on_click, control.on_drag = self._clicked, self._moved
         control.menu = self.actions.shape_menu
         # The first click of a double click has selected the shape.
@@ -101,16 +102,18 @@ class Canvas:
 
     def _under(self, point: Point) -> Shape:
         """The frontmost shape whose outline holds the point, or failing that, whose box does."""
-        pairs = zip(self.spot.slide.shapes, self.controls, strict=False)
-        boxed = [(shape, each.rect) for shape, each in pairs if each.rect.holds(point)][::-1]
+        pairs = ((shape, self._hit_box(shape)) for shape in reversed(self.spot.slide.shapes))
+        boxed = [(shape, box) for shape, box in pairs if box.holds(point)]
         return next((s for s, box in boxed if geometry.covers(s.kind, box, point)), boxed[0][0])
 
-    def _draw_selected(self, sketch: Sketch, shape: Shape) -> None:
+    def _draw_selected(self, sketch: Sketch, shape: Shape) -> list[Control]:
+        """Returns the controls of the shape's handles."""
         x, y, w, h = box = on_screen(self.page, shape.rect)
         sketch.box(box.inset(-1), None, _OUTLINE)
         if not self.spot.one:
             sketch.box(box.inset(-2), None, _OUTLINE)
-            return
+            return []
+        handles = []
         for (across, down), name in HANDLES.items():
             is_cramped = (w if down else h) < _ROOM_FOR_SIDE_HANDLES
             if shape.kind == "line":
@@ -124,7 +127,8 @@ class Canvas:
             control = Control(grip, "handle", f"Resize {name}", on_click=lambda _: None)
             control.on_drag = partial(self._resized, shape, (across, down))
             control.widget, control.menu = Grip(shape.id, (across, down)), self.actions.shape_menu
-            self.controls.append(control)
+            handles.append(control)
+        return handles
 
     def _draw_field(self, sketch: Sketch, shape: Shape, room: Rect) -> None:
         """Enter ends a title or a label, and breaks the line in any other text."""
@@ -210,17 +214,17 @@ class Canvas:
         pages |= {"End": len(spot.deck.slides) - 1} | {a: near + sum(d) for a, d in _ARROWS.items()}
         return spot.turning(pages[key]) or Several() if key in pages else None
 
-    def _find(self, room: Rect, subject: Hashable) -> Rect | None:
+    def _find(self, room: Rect, controls: list[Control], subject: Hashable) -> Rect | None:
         if not isinstance(subject, Grip) or self.spot.route.editing == TEXT:
             return None
         held = Grip(subject.shape, subject.handle)
-        control = next((each for each in self.controls if each.widget == held), None)
+        control = next((each for each in controls if each.widget == held), None)
         if not control or not control.box:
             return None
         x, y, w, h = control.box
         parts = 4, 2, 6, 1, 7
         points = (Point(x + w * a // 8, y + h * b // 8) for b in parts for a in parts)
-        free = (each for each in points if topmost(self.controls, each)[0] is control)
+        free = (each for each in points if topmost(controls, each)[0] is control)
         is_body = held.handle == BODY
         start = next((p for p in free if not is_body or self._under(p).id == held.shape), None)
         if not start:

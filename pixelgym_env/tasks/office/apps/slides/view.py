@@ -69,19 +69,17 @@ def _tabbed(spot: Spot, names: Sequence[str], first: Widget) -> list[Widget]:
 
 
 def _side(parts: Sequence[Widget], width: int, edge: str) -> Widget:
-    return Sized(Column(*parts, fill="panel", edge=edge), width)
+    return Sized(Column(*parts, fill="panel", edge=edge), width, 1)
 
 
 def _editor(spot: Spot) -> Widget:
     context, route = spot.context, spot.route
-    bar, status = (
-        Sized(Memo(toolbar, spot), h=_TOOLBAR),
-        Sized(Memo(status_bar, spot), h=_STATUS_BAR),
-    )
+    bar = Sized(Memo(toolbar, spot), 1, _TOOLBAR)
+    status = Sized(Memo(status_bar, spot), 1, _STATUS_BAR)
     if route.mode == "sorter":
         middle: Widget = Column(Grow(Memo(panes.strip, spot, context.width)), fill="panel")
     else:
-        notes = Sized(Memo(panes.notes, spot), h=max(min(context.height // 6, 150), 66))
+        notes = Sized(Memo(panes.notes, spot), 1, max(min(context.height // 6, 150), 66))
         has_notes = route.has_notes or route.editing == NOTES
         stage = Grow(Column(Grow(Memo(Canvas, spot)), has_notes and notes))
         middle = Row(*_around(spot, stage), stretch=True)
@@ -103,5 +101,5 @@ def _around(spot: Spot, stage: Widget) -> list[Widget]:
         right = _tabbed(spot, ("Format", "Objects"), styles)
     else:
         head = Row(Text("Objects, from the front", "muted", -2, True), pad=(10, 5), edge="top")
-        right = [Sized(styles, h=400), head, Grow(Memo(panes.objects, spot))]
+        right = [Sized(styles, 1, 400), head, Grow(Memo(panes.objects, spot))]
     return [_side([Grow(strip)], width, "right"), stage, _side(right, _INSPECTOR, "left")]

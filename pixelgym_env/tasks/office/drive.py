@@ -150,6 +150,16 @@ def ancestry(files: Table[File], key: int) -> list[File]:
     return chain[::-1]
 
 
+def work_folders(files: Table[File]) -> list[File]:
+    """The folders in which a business document looks at home: all but Photos and those in it."""
+    found: dict[int, File] = {}
+    for each in sorted([each for each in files if each.is_folder], key=lambda each: each.id):
+        is_reached = each.id == HOME or each.parent in found
+        if is_reached and (each.parent, each.name) != (HOME, "Photos"):
+            found[each.id] = each
+    return [*found.values()]
+
+
 def path_text(files: Table[File], key: int) -> str:
     return "/".join(each.name for each in ancestry(files, key)[1:]) or "Home"
 

@@ -114,7 +114,7 @@ COMPANIES = Module(
 )
 DEALS = Module(
     Deal,
-    (("deal", "deals"), ("opportunity", "opportunities"), ("deal", "deals")),
+    (("deal", "deals"),) * 3,
     "handshake",
     "orange",
     {

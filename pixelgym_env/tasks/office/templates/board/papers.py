@@ -79,9 +79,10 @@ def file_and_archive(case: Case) -> Job:
     backlog.put(twin, files=keys(others))
     what = backlog.named(backlog.put(card, files=keys(files)))
     start, end = stage.path(source), stage.path(target)
+    plural = "s" * (len(files) > 1)
     asked = case.say(
-        f"The card {what} is finished. Move its attached files from {start} to {end} on the drive, "
-        "and archive the card.",
+        f"The card {what} is finished. Move its attached file{plural} from {start} to {end} on the "
+        "drive, and archive the card.",
         f"Archive the card {what}, and file away what is attached to it: from the folder {start} "
         f"into {end}.",
         f"Whatever is attached to the card {what} should leave {start} for {end}. The card itself "
@@ -89,7 +90,7 @@ def file_and_archive(case: Case) -> Job:
     )
     archive = Archive((card.id,))
     return Job(
-        f"{asked} Leave the attachments on the card.",
+        f"{asked} Leave the attachment{plural} on the card.",
         backlog.store,
         [*(read(card, each.stem) for each in files), archive, MoveFiles(keys(files), target)],
         [*changed([card], is_archived=True), *(Changed(File, f.id, parent=target) for f in files)],

@@ -30,7 +30,7 @@ def total_points(case: Case) -> Job:
         (f'in the column "{lane.name}" of {project.name}', Filter(column=(lane.id,))),
         (f"in {project.name} that are assigned to {person.name}", Filter(assignee=(person.id,))),
         (
-            f'in all projects that {person.name} has and that are labelled "{label.name}"',
+            f'in any project that are assigned to {person.name} and labelled "{label.name}"',
             Filter(assignee=(person.id,), label=(label.id,)),
         ),
     )

@@ -13,6 +13,7 @@ from pixelgym_env.tasks.office.apps.calendar.records import (
     DECLINED,
     TENTATIVE,
     UNANSWERED,
+    WORK,
     Event,
     Guest,
     Room,
@@ -24,7 +25,7 @@ from pixelgym_env.tasks.office.apps.calendar.records import (
 from pixelgym_env.tasks.office.apps.calendar.route import SEARCH, Column, Details, Lane, Place
 from pixelgym_env.tasks.office.apps.calendar.seeding import MEETINGS
 from pixelgym_env.tasks.office.apps.calendar.wording import days_text, time_text, times_text
-from pixelgym_env.tasks.office.expectations import Added, Changed, Pattern, Removed
+from pixelgym_env.tasks.office.expectations import ANYTHING, Added, Changed, Pattern, Removed
 from pixelgym_env.tasks.office.formats import MONTHS, formats
 from pixelgym_env.tasks.office.people import COLLEAGUES, ME, Person
 from pixelgym_env.tasks.office.store import Store, graded_fields
@@ -220,8 +221,13 @@ def invited(people: Iterable[Person], replies: Iterable[str] = ()) -> tuple[Gues
 
 
 def added(event: Event) -> Pattern:
-    """A new event with these fields. The case of its title and its location is free."""
-    fields = {name: getattr(event, name) for name in graded_fields(Event)}
+    """A new event with these fields. The case of its title and its location is free, and so is its
+    calendar if that is the default one, which no request names."""
+    return _like(event, ANYTHING if event.calendar == WORK else event.calendar)
+
+
+def _like(event: Event, calendar: object) -> Pattern:
+    fields = {name: getattr(event, name) for name in graded_fields(Event)} | {"calendar": calendar}
     return Added(Event, **fields | {n: same_text(fields[n]) for n in ("name", "location")})
 
 
@@ -230,7 +236,8 @@ class Edited(Changed):
 
     def __init__(self, event: Event, /, **fields: Any) -> None:
         super().__init__(Event, event.id, **fields)
-        self._key, self._remade = event.id, added(event._replace(**fields))
+        remade = event._replace(**fields)
+        self._key, self._remade = event.id, _like(remade, remade.calendar)
 
     def resolved(self, start: Store, end: Store) -> Sequence[Pattern]:
         return (self,) if self._key in end[Event] else (Removed(Event, self._key), self._remade)

@@ -1,5 +1,6 @@
 """Templates that keep the CRM's own records up to date."""
 
+from datetime import timedelta
 from typing import Any
 
 from pixelgym_env.tasks.office import content
@@ -199,6 +200,9 @@ def save_view(case: Case) -> Job:
         f"the amount is at least ${least:,}": ("amount", "from", least),
         f"the close date is on or before {spoken(day)}": ("closes", "to", day),
     }
+    for firm in dice.sample([*crm.store[Company]], dice.between(2, 4)):
+        amount, closes = least + 500 * dice.below(20), day - timedelta(dice.below(15))
+        crm.deal(firm, owner=owner.id, stage=stage, source=source, amount=amount, closes=closes)
     chosen = dice.sample([*tests], case.level(2, 3, 4))
     name = f"{content.project(dice)} {dice.choice(('watchlist', 'review', 'focus', 'shortlist'))}"
     where = ", ".join(chosen[:-1]) + f" and {chosen[-1]}"

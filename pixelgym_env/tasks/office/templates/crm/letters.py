@@ -85,7 +85,7 @@ def lose_deal(case: Case) -> Job:
         message = scene.mail(writer, scene.somewhere(), age, says, subject="Our decision")
         goals += [see(message, deal.name), see(message, excuse)]
     if case.difficulty > 1:
-        says = f'We are still weighing up "{deals[-1].name}", and will decide next month.'
+        says = f'We are still weighing up "{deals[-1].name}", and have not decided yet.'
         scene.mail(writer, scene.somewhere(), ages[2], says, subject="No decision yet")
     asked = case.say(
         f"{contact.name} has turned down some business by mail. In the CRM, mark whatever they "

@@ -18,6 +18,7 @@ from pixelgym_env.tasks.office.drive import (
     descendants,
     path_text,
     usual_size,
+    work_folders,
 )
 from pixelgym_env.tasks.office.people import COLLEAGUES, ME, Person
 from pixelgym_env.tasks.office.template import Case
@@ -47,7 +48,7 @@ class Stage:
     def folder(self, depth: int = 0) -> int:
         """A folder that has not been chosen before. It lies as deep as the task's level."""
         files = self.case.store[File]
-        free = [f.id for f in files if f.is_folder and f.id not in self._used]
+        free = [each.id for each in work_folders(files) if each.id not in self._used]
         wanted = depth or self.case.difficulty
         fitting = [key for key in free if min(len(ancestry(files, key)) - 1, 3) == wanted]
         self._used.append(self.dice.choice(fitting or free))

@@ -78,7 +78,7 @@ def update_rule_address(case: Case) -> Job:
     user, domain = content.slug(sender.first), f"{content.slug(scene.project())}.example"
     addresses = [f"{user}{number}@{domain}" for number in case.dice.sample(range(10, 99), 2)]
     new, (later, earlier) = addresses[0], scene.days(2)
-    says = f"From next week my address will be {addresses[case.difficulty == 3]} instead."
+    says = f"From now on my address is {addresses[case.difficulty == 3]} instead."
     note = scene.mail(sender, scene.somewhere(), earlier, says, subject="Change of address")
     if case.difficulty == 3:
         says = f"Sorry, I mistyped it. The right address is {new} and no other."

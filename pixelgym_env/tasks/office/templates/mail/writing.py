@@ -14,7 +14,14 @@ from pixelgym_env.tasks.office.apps.mail.records import (
 )
 from pixelgym_env.tasks.office.apps.mail.route import Place
 from pixelgym_env.tasks.office.dice import Dice
-from pixelgym_env.tasks.office.drive import DOCUMENTS, DOWNLOADS, HOME, File, path_text
+from pixelgym_env.tasks.office.drive import (
+    DOCUMENTS,
+    DOWNLOADS,
+    HOME,
+    File,
+    path_text,
+    work_folders,
+)
 from pixelgym_env.tasks.office.expectations import ANYTHING, Added, Removed, one_of, phrases
 from pixelgym_env.tasks.office.store import Store
 from pixelgym_env.tasks.office.template import Case, Goal, Job, template
@@ -53,7 +60,7 @@ def _through_a_draft(draft: Draft) -> list[Goal]:
 
 def _drive_folder(case: Case) -> int:
     """A folder of the drive, which lies deeper at the higher levels."""
-    folders = [each for each in case.store[File] if each.is_folder and not each.is_binned]
+    folders = [each for each in work_folders(case.store[File]) if not each.is_binned]
     folders = [each for each in folders if each.id > DOWNLOADS]
     top = [each.id for each in folders if each.parent == HOME]
     deep = [each.id for each in folders if each.parent in top]

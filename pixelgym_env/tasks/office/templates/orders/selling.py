@@ -33,6 +33,8 @@ def reprice_products(case: Case) -> Job:
         rest = dice.sample([each for each in group if each != model], 5)
         suppliers = [other, other, *[model.supplier] * 3]
         shop.put(*(p._replace(supplier=s) for p, s in zip(rest, suppliers, strict=True)))
+        strays = shop.products(2, lambda each: each.category != model.category)
+        shop.put(*(each._replace(supplier=model.supplier) for each in strays))
         which, query["Supplier"] = (
             f"{model.category} products from {model.supplier}",
             model.supplier,

@@ -105,7 +105,7 @@ def create_account(case: Case) -> Job:
             accounts.append((f"{first} {last}", user, role, is_remote))
             remote = f", remote sign-in {'on' if is_remote else 'off'}" * (case.difficulty > 1)
             lines.append(f"{first} {last}: user name {user}, account type {role}{remote}")
-    says = "\n".join(["We need this on your computer for next week.", *lines])
+    says = "\n".join(["Please set this up on your computer.", *lines])
     subject = f"Account{'s' * (count > 1)} for {scene.project()}"
     request = scene.mail(asker, days=scene.days()[0], says=says, subject=subject)
     for _ in range(case.difficulty - 1):

@@ -12,7 +12,15 @@ from pixelgym_env.tasks.office.apps.slides import designs, seeding, wording
 from pixelgym_env.tasks.office.apps.slides.deck import At, Deck, Shape, Slide
 from pixelgym_env.tasks.office.apps.slides.expected import TOLERANCE, Expected
 from pixelgym_env.tasks.office.dice import Dice
-from pixelgym_env.tasks.office.drive import DOCUMENTS, HOME, File, Seeded, path_text, usual_size
+from pixelgym_env.tasks.office.drive import (
+    DOCUMENTS,
+    HOME,
+    File,
+    Seeded,
+    path_text,
+    usual_size,
+    work_folders,
+)
 from pixelgym_env.tasks.office.expectations import Changed, Pattern
 from pixelgym_env.tasks.office.people import COLLEAGUES, ME
 from pixelgym_env.tasks.office.template import Case, Goal, Job
@@ -87,7 +95,7 @@ class Studio:
         """`count` is how many ordinary slides follow the cover, and `kinds` what they may be."""
         self.case, self.dice, self.store = case, case.dice, case.store
         dice, files = case.dice, case.store[File]
-        folders = [each.id for each in files if each.is_folder and each.parent == HOME]
+        folders = [each.id for each in work_folders(files) if each.parent == HOME]
         self._names = "\n".join([each.name for each in files]).lower()
         self.file = self.new_file(dice.choice(case.level([DOCUMENTS], folders, folders)), "pptx")
         self.theme, self.cover = seeding.opening(dice, self.file.name)

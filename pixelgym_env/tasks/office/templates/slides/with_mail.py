@@ -122,12 +122,12 @@ def trim_attached_deck(case: Case) -> Job:
         goals.append(see(scene.mail(sender, message.folder, ages[0], says, message), says))
     folder, key = path_text(s.store[File], s.file.parent), s.store[File].new_id()
     asked = case.say(
-        f"Save the deck that {sender.name} mailed me in {folder}. Delete from that copy the "
-        f"slides that {sender.first} wants out.",
-        f"{sender.name} has sent a deck that needs cutting. Put it in {folder} under its "
-        "own name, and cut it there as the mail asks.",
-        f"I need the deck from {sender.name}'s mail in {folder}, without the slides that "
-        "are to go.",
+        f'{sender.name} mailed me a deck. Save it to the folder "{folder}" on the drive, and '
+        f"delete from that copy the slides that {sender.first} wants out.",
+        f'{sender.name} has sent a deck that needs cutting. Put it in the folder "{folder}" on '
+        "the drive under its own name, and cut it there as the mail asks.",
+        f"{sender.name}'s mail has a deck attached. I need it on the drive, in the folder "
+        f'"{folder}", without the slides that are to go.',
     )
     asked += " Read the whole conversation first." * (case.difficulty == 3)
     goals.append(SaveAttachment(message.id, attached, s.file.parent))

@@ -16,7 +16,7 @@ from pixelgym_env.tasks.office.apps.writer.commands import Type
 from pixelgym_env.tasks.office.apps.writer.document import QUOTE, Grid, Remark, Span
 from pixelgym_env.tasks.office.apps.writer.expected import Expected
 from pixelgym_env.tasks.office.apps.writer.reading import document_of
-from pixelgym_env.tasks.office.drive import DOCUMENTS, DOWNLOADS, File, path_text
+from pixelgym_env.tasks.office.drive import DOCUMENTS, DOWNLOADS, File, path_text, work_folders
 from pixelgym_env.tasks.office.expectations import Changed, Pattern
 from pixelgym_env.tasks.office.people import COLLEAGUES, Person
 from pixelgym_env.tasks.office.store import Store
@@ -46,7 +46,7 @@ class Desk:
         while (project := content.project(dice)).lower() in names:
             pass
         self.project, self.title = project, f"{project} {dice.choice(prose.KINDS)}"
-        folders = [each.id for each in files if each.is_folder and each.id > DOWNLOADS]
+        folders = [each.id for each in work_folders(files) if each.id > DOWNLOADS]
         self.folder = dice.choice(folders) if case.difficulty > 1 else DOCUMENTS
         self.path = path_text(files, self.folder)
         self.where = f'"{self.title}.docx"' + f" (in {self.path})" * (case.difficulty == 3)

@@ -71,12 +71,13 @@ def fill_placeholders(case: Case) -> Job:
         values[0] = codes[0][1]
     desk.store = scene.store
     expected, what = desk.plant(), case.level("placeholder", *["placeholders"] * 2)
+    latest, noun = "latest " * (case.difficulty == 3), case.level("code", "codes", "codes")
     asked = case.say(
         f"Replace the {what} in square brackets in {desk.where}, brackets included, with the "
-        f"latest details that {sender.name} mailed.",
-        f"{sender.name} has mailed the codes for {desk.project}. Put the current ones into "
+        f"{latest}{noun} that {sender.name} mailed.",
+        f"{sender.name} has mailed details for {desk.project}. Put the {latest}{noun} into "
         f"{desk.where}, in place of the {what} and the square brackets.",
-        f"Complete {desk.where} from the newest information in {sender.name}'s mail, typing over "
+        f"Complete {desk.where} from the {latest}information in {sender.name}'s mail, typing over "
         f"the square brackets and the {what} in them.",
     )
     if case.is_impossible:

@@ -7,10 +7,14 @@ from pixelgym_env.agents import elements
 
 
 class Driver:
-    """`Driver("files/rename-file").click("Edit").click("Undo")`. A name may also be a point."""
+    """`Driver("files/rename-file").click("Edit").click("Undo")`. A name may also be a point.
+
+    With only an application's name, the seed chooses the template.
+    """
 
     def __init__(self, template, seed=0, **options):
         family = px.SUITES["office"][template.partition("/")[0]]
+        template = template if "/" in template else None
         self.env = gymnasium.make(family, template=template, max_steps=10_000, **options)
         self.frame, self.info = self.env.reset(seed=seed)
         self.reward = 0.0

@@ -35,6 +35,8 @@ class Button:
     """Whether the button shows as pressed in."""
     arrow: bool = False
     """Whether the arrow shows even while the button is greyed out, so that its width stays."""
+    is_stop: bool = True
+    """Whether Tab stops here."""
 
     def measure(self, sketch: Sketch, room: int) -> tuple[int, int]:
         look = sketch.look
@@ -59,9 +61,9 @@ class Button:
         sketch.text((x + before, y, width, h), self.label, None, ink)
         if after:
             sketch.icon((x + before + width + 3, y, 12, h), "chevron-down", ink, 12)
-        stop = f"button {self.label}" if effect else ""
+        stop = f"button {self.label}" if effect and self.is_stop else ""
         sketch.add(
-            Control(rect, "button", self.label, effect, stop, tip=self.tip, tints=bool(stop))
+            Control(rect, "button", self.label, effect, stop, tip=self.tip, tints=bool(effect))
         )
 
 

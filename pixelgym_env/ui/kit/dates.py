@@ -190,10 +190,14 @@ class DateField:
     first_weekday: int = 0
     on_pick: Effect | None = None
     """What happens once a picked day stands in the field."""
+    start: str = ""
+    """For an end date, the id of the start's field. No month before the start's opens first."""
 
     def read(self, inputs: Inputs) -> date | None:
-        month_first = self.write(self.today)[0].isalpha()
-        return read_date(inputs.text(self.field.id), self.today, month_first)
+        return self._read(inputs.text(self.field.id))
+
+    def _read(self, text: str) -> date | None:
+        return read_date(text, self.today, self.write(self.today)[0].isalpha())
 
     def _picking(self, day: date) -> Effect:
         return Several(SetValue(self.field.id, self.write(day)), self.on_pick)
@@ -205,7 +209,8 @@ class DateField:
 
     def _open(self, inputs: Inputs) -> Effect:
         chosen = self.read(inputs)
-        return self._opening(chosen, chosen or self.today)
+        start = self._read(inputs.text(self.start)) if self.start else None
+        return self._opening(chosen, max(chosen or self.today, start or date.min))
 
     def measure(self, sketch: Sketch, room: int) -> tuple[int, int]:
         return self.field.measure(sketch, room)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from pixelgym_env.actions import Point
 from pixelgym_env.ui.kit.controls import Control
-from pixelgym_env.ui.kit.effects import Effect
+from pixelgym_env.ui.kit.effects import Effect, Focus, Given, Inputs, SetValue, Several
 from pixelgym_env.ui.kit.fonts import Font, wrap
 from pixelgym_env.ui.kit.scene import Words
 from pixelgym_env.ui.kit.sketch import Sketch
@@ -19,6 +19,7 @@ from pixelgym_env.ui.text_editing import Selected
 
 GUTTER = 10
 """The room for a scrollbar, at the right of a field of several lines."""
+_CUES = "Press Enter", "Enter"
 
 
 class Suggestion(NamedTuple):
@@ -59,8 +60,29 @@ class Field:
     suggest: Callable[[str], Sequence[Suggestion]] | None = None
     eager: bool = True
     """Whether Enter takes the first suggestion. Tab always does."""
+    passes_on: tuple[str, ...] = ()
+    """Which of Tab and Enter go on to their usual work once they have taken a suggestion."""
+    selects_on_click: bool = False
+    """Whether the click that brings the focus selects the text, so that typing replaces it."""
     filters: bool = False
     """Whether the window is laid out again at each edit, for a field that filters a list."""
+    is_search: bool = False
+    """Whether the field says that it waits for Enter, while its text is not its `value`."""
+
+    def searching(self, show: Callable[[str], Effect | None], results: str = "") -> "Field":
+        """Make this a search field whose query is its `value`. Enter or leaving the field applies
+        the text, and Escape clears it. Both keys move the focus to the control `results`."""
+        leave, name, query = Focus(results) if results else None, self.id, self.value
+
+        def left(inputs: Inputs) -> Effect | None:
+            return show(text) if (text := inputs.text(name)) != query else None
+
+        self.on_enter = Given(lambda inputs: Several(show(inputs.text(name)), leave))
+        self.on_escape = Given(
+            lambda _: Several(SetValue(name, ""), show("") if query else None, leave)
+        )
+        self.on_blur, self.is_search = Given(left), True
+        return self
 
     def measure(self, sketch: Sketch, room: int) -> tuple[int, int]:
         look = sketch.look
@@ -160,6 +182,10 @@ class TextView(NamedTuple):
             if (whole := len(lines) * self.step) > rect.h and not is_line:
                 bar = rect.right - 6, rect.y + offset * rect.h // whole, 6, rect.h**2 // whole + 2
                 sketch.box(bar, "outline", None, 3)
+        if is_focused and self.field.is_search and text and text != self.field.value:
+            room = rect.w - font.width(text) - 8
+            if cue := next((each for each in _CUES if font.width(each) <= room), None):
+                sketch.text(rect, cue, font, "faint", "right")
         if is_focused and now.anchor == now.caret:
             caret = self.place(text, now.caret)
             sketch.box((x + caret.x, y + caret.y + 1, 1, font.height - 2), "ink")

@@ -1,5 +1,6 @@
 """Fields that name one or several of many things: a look-up field, and chips."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -53,6 +54,12 @@ def named(options: Sequence[Option], typed: str) -> Option | None:
     return next((each for each in options if folded(each.label) == wanted), None)
 
 
+def split_names(options: Sequence[Option], typed: str) -> list[str]:
+    """The names between commas or semicolons, unless the whole text is an option's label."""
+    parts = [typed] if named(options, typed) else re.split("[,;]", typed)
+    return [name for each in parts if (name := " ".join(each.split()))]
+
+
 def _suggestions(options: Options, typed: str) -> list[Suggestion]:
     """A text that is already the one option's label needs no suggestion, so Enter can submit."""
     found = matching(options(), typed)
@@ -96,6 +103,7 @@ class Lookup:
 
     def arrange(self, sketch: Sketch, rect: Rect) -> None:
         self.field.suggest = partial(_suggestions, self.options)
+        self.field.passes_on, self.field.selects_on_click = ("Tab",), True
         _draw_with_list(sketch, rect, self.field, self.options, partial(SetValue, self.field.id))
 
 
@@ -123,7 +131,7 @@ class RemovableChip:
 class Chips:
     """A look-up field above the chips that it has added. The application keeps the choice.
 
-    Enter adds the option that the text names, or else the first that it matches. The oracle adds
+    Enter adds the option that each name between commas is, or else first matches. The oracle adds
     one with `Use(on_change((*chosen, label)), {id: label})`, and removes one with no fills.
     """
 
@@ -141,9 +149,10 @@ class Chips:
     def _left(self) -> list[Option]:
         return [each for each in self.options() if each.label not in self.chosen]
 
-    def _adding(self, label: str) -> Effect:
-        is_new = folded(label) not in map(folded, self.chosen)
-        change = self.on_change((*self.chosen, label)) if is_new else None
+    def _adding(self, *labels: str) -> Effect:
+        known = {*map(folded, self.chosen)}
+        new = {folded(each): each for each in labels if folded(each) not in known}
+        change = self.on_change((*self.chosen, *new.values())) if new else None
         return Several(SetValue(self.id, ""), change)
 
     def _suggested(self, typed: str) -> list[Suggestion]:
@@ -151,14 +160,17 @@ class Chips:
         return [Suggestion(o.label, o.label, o.detail, self._adding(o.label)) for o in found]
 
     def _entered(self, inputs: Inputs) -> Effect | None:
-        if not (typed := " ".join(inputs.text(self.id).split())):
+        if not (text := inputs.text(self.id)):
             return None
-        option = named(self.options(), typed)
-        if not option and not self.allows_new:
-            option = next(iter(matching(self._left(), typed)), None)
-        if option or self.allows_new:
-            return self._adding(option.label if option else typed)
-        return Say(f'Nothing matches "{typed[:40]}". Choose from the list.', True)
+        options, labels = self.options(), list[str]()
+        for typed in split_names(options, text):
+            option = named(options, typed)
+            if not option and not self.allows_new:
+                option = next(iter(matching(self._left(), typed)), None)
+            if not option and not self.allows_new:
+                return Say(f'Nothing matches "{typed[:40]}". Choose from the list.', True)
+            labels.append(option.label if option else typed)
+        return self._adding(*labels)
 
     def _flow(self) -> Flow:
         chosen = self.chosen

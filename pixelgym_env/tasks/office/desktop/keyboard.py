@@ -55,12 +55,12 @@ def press(desktop: Desktop, key: str) -> None:
     if window and len(key) == 1 and not is_in_menu and (window.editor or window.typist):
         return _insert(desktop, window, key)
     enter_typing(desktop)
-    window = desktop.active
     desktop.letters = (desktop.letters + key).lstrip()[:_MOST_LETTERS] if len(key) == 1 else ""
     if is_in_menu:
         return menu_input.press(desktop, key)
     if desktop.menus and _press_in_suggestions(desktop, key):
         return None
+    window = desktop.active
     if _press_on_desktop(desktop, window, key) or not window:
         return None
     key = _as_on_a_pc(key)
@@ -121,7 +121,9 @@ def _press_in_suggestions(desktop: Desktop, key: str) -> bool:
     if key in ("ArrowUp", "ArrowDown", "Escape"):
         menu_input.press(desktop, key)
     elif key == "Tab" or (key == "Enter" and at >= 0):
+        view = desktop.windows[desktop.menu_owner].field
         menu_input.choose(desktop, 0, max(at, 0))
+        return not (view and key in view.field.passes_on)
     else:
         menu_input.close(desktop)
         return False

@@ -1,5 +1,6 @@
 """Clicks, drags, hovering and the wheel."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +9,7 @@ from pixelgym_env.tasks.office.desktop import menu_input
 from pixelgym_env.tasks.office.desktop.performing import launch, leave_field, open_menu, perform
 from pixelgym_env.tasks.office.desktop.screen import edit, focus, settle
 from pixelgym_env.tasks.office.desktop.state import Desktop
-from pixelgym_env.ui.kit.controls import Clicked, Control, topmost
+from pixelgym_env.ui.kit.controls import CONTAINERS, Clicked, Control, topmost
 from pixelgym_env.ui.kit.effects import DIVIDER, EditKey, Item, Remember
 from pixelgym_env.ui.kit.fields import GUTTER, TextView
 from pixelgym_env.ui.kit.scrolling import NOTCH
@@ -16,6 +17,10 @@ from pixelgym_env.ui.page import Rect
 from pixelgym_env.ui.text_editing import Editor
 
 _LEAST_DRAG = 4
+_STEPPING = re.compile(
+    r"(Next|Previous|Zoom|Increase|Decrease|Larger|Smaller|Undo|Redo)\b|.* places$"
+)
+"""The names of buttons that go one step further at each click, and so twice at a double click."""
 
 
 def _text_menu(desktop: Desktop, editor: Editor) -> list[Item]:
@@ -69,11 +74,15 @@ def _press_down(desktop: Desktop, point: Point) -> tuple[str, list[Control]]:
     window = desktop.windows[owner]
     if controls and controls[0].keeps_editing and window.editor:
         return owner, controls
-    blur = window.field.field.on_blur if window.field else None
-    if blur and (not controls or controls[0].id != window.focus):
-        if not perform(desktop, owner, blur):
+    left = window.field.field if window.field else None
+    if left and left.on_blur and (not controls or controls[0].id != window.focus):
+        if not perform(desktop, owner, left.on_blur):
             return owner, []
+        aimed_at = [each.name for each in controls]
         owner, controls = under(desktop, point)
+        # A search moves the rows, and the click must not act on one that was never aimed at.
+        if left.is_search and [each.name for each in controls] != aimed_at:
+            controls = [each for each in controls if each.role in CONTAINERS and each.takes_focus]
     if (target := _first(controls, "takes_focus")) and owner in desktop.windows:
         window = desktop.windows[owner]
         if target.id != window.focus:
@@ -85,12 +94,33 @@ def _press_down(desktop: Desktop, point: Point) -> tuple[str, list[Control]]:
 
 def click(desktop: Desktop, clicked: Clicked, places_caret: bool = True) -> None:
     """Without `places_caret`, as with the basic actions, a field's caret goes to its end."""
+    stepper = _stepper(desktop, clicked.at) if clicked.count > 1 and not clicked.is_right else ""
+    if not stepper:
+        return _click(desktop, clicked, places_caret)
+    for _ in range(clicked.count):
+        if _stepper(desktop, clicked.at) == stepper:
+            _click(desktop, replace(clicked, count=1), places_caret)
+    return None
+
+
+def _stepper(desktop: Desktop, point: Point) -> str:
+    """The name of the stepping button at a point, if there is one."""
+    for top in under(desktop, point)[1][:1]:
+        if top.role in ("button", "menuitem") and not top.double and _STEPPING.match(top.name):
+            return top.name
+    return ""
+
+
+def _click(desktop: Desktop, clicked: Clicked, places_caret: bool) -> None:
     point = clicked.at
     if desktop.menus and _click_with_menu_open(desktop, clicked):
         return
+    had_focus = desktop.active.focus if desktop.active else ""
     owner, controls = _press_down(desktop, point)
     if controls and controls[0].role == "textbox":
-        _click_in_field(desktop, owner, controls[0].widget, clicked, places_caret)
+        field = controls[0].widget.field
+        if not field.selects_on_click or field.id == had_focus or clicked.is_right:
+            _click_in_field(desktop, owner, controls[0].widget, clicked, places_caret)
     elif clicked.is_right:
         _right_click(desktop, owner, controls, clicked)
     else:

@@ -96,16 +96,21 @@ def _search(frame: Frame, hint: str, width: int) -> Field:
     """A card's whole key opens that card, wherever it is."""
     route = frame.route
 
+    def filtered(text: str) -> Effect:
+        return Go(route.filtered(route.place.filter._replace(text=" ".join(text.split()))))
+
     def search(inputs: Inputs) -> Effect:
         text = " ".join(inputs.text("search").split())
         if key := frame.cards.query(_coded, "code", text.upper()):
             return Several(
                 Go(route.opening(key)), SetValue("search", route.place.filter.text), Focus(CARDS)
             )
-        return Several(Go(route.filtered(route.place.filter._replace(text=text))), Focus(CARDS))
+        return Several(filtered(text), Focus(CARDS))
 
     text = route.place.filter.text
-    return Field("search", "Search", text, hint, "search", width=width, on_enter=Given(search))
+    field = Field("search", "Search", text, hint, "search", width=width).searching(filtered, CARDS)
+    field.on_enter = Given(search)
+    return field
 
 
 def _filter_button(frame: Frame, part: str, has_icon: bool) -> Button:

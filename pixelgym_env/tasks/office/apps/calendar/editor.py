@@ -53,7 +53,7 @@ from pixelgym_env.ui.kit.effects import (
 from pixelgym_env.ui.kit.fields import Field
 from pixelgym_env.ui.kit.labels import Icon, Text
 from pixelgym_env.ui.kit.layout import Column, Flow, Grow, Row, Sized
-from pixelgym_env.ui.kit.lookups import Chips, Option, RemovableChip, folded, named
+from pixelgym_env.ui.kit.lookups import Chips, Option, RemovableChip, folded, named, split_names
 from pixelgym_env.ui.kit.pages import Dialog, labelled
 from pixelgym_env.ui.kit.scrolling import Scroll
 from pixelgym_env.ui.kit.sketch import Widget
@@ -96,7 +96,8 @@ class Editor:
 
     def _saving(self, draft: Draft, inputs: Inputs) -> Effect:
         """A name that still stands in the guests' field is invited too."""
-        if name := inputs.text(GUEST).strip():
+        typed = inputs.text(GUEST)
+        for name in split_names(self._people(), typed) if typed else ():
             if not (option := named(self._people(), name)):
                 raise Refused(
                     f'"{name[:30]}" is nobody\'s full name. Choose a guest from the list.'
@@ -129,7 +130,14 @@ class Editor:
 
     def _date(self, name: str, label: str) -> Widget:
         style, field = self.can.style, self._committing(name, label, 134)
-        return DateField(field, style.date, self.can.today, style.first_weekday, self.commit)
+        return DateField(
+            field,
+            style.date,
+            self.can.today,
+            style.first_weekday,
+            self.commit,
+            "day" * (name != "day"),
+        )
 
     def _time(self, name: str, label: str) -> Widget:
         style, start = self.can.style, self.draft.start

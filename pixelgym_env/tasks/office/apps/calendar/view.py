@@ -34,7 +34,7 @@ from pixelgym_env.tasks.office.store import Store
 from pixelgym_env.ui.kit.buttons import SEPARATOR, Button, Tab, Tabs, Tool, Toolbar
 from pixelgym_env.ui.kit.choices import Select
 from pixelgym_env.ui.kit.dates import MONTHS
-from pixelgym_env.ui.kit.effects import Effect, Focus, Given, Go, Item, Popup, Several
+from pixelgym_env.ui.kit.effects import Effect, Focus, Go, Item, Popup
 from pixelgym_env.ui.kit.fields import Field
 from pixelgym_env.ui.kit.labels import Text
 from pixelgym_env.ui.kit.layout import About, Column, Grow, Memo, Row, Sized, Split
@@ -117,8 +117,8 @@ def _keys(can: Planner, selected: Event | None) -> dict[str, Effect | None]:
 
 def _search(can: Planner, hint: str, width: int) -> list[Widget]:
     route = can.route
-    run = Given(lambda inputs: Several(Go(route.searching(inputs.text("search"))), Focus(LIST)))
-    field = Field("search", "Search", route.query, hint, "search", width=width, on_enter=run)
+    field = Field("search", "Search", route.query, hint, "search", width=width)
+    field.searching(lambda text: Go(route.searching(text)), LIST)
     return [field, Tool("Clear search", Go(route.searching("")), "x")] if route.query else [field]
 
 

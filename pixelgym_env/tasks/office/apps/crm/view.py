@@ -16,7 +16,7 @@ from pixelgym_env.tasks.office.apps.crm.table import records_table
 from pixelgym_env.tasks.office.people import Contact
 from pixelgym_env.tasks.office.store import Store
 from pixelgym_env.ui.kit.buttons import SEPARATOR, Button, Tab, Tabs, Tool, Toolbar
-from pixelgym_env.ui.kit.effects import Focus, Given, Go, Popup, Several
+from pixelgym_env.ui.kit.effects import Effect, Focus, Go, Popup, Several
 from pixelgym_env.ui.kit.fields import Field
 from pixelgym_env.ui.kit.labels import Icon, Text
 from pixelgym_env.ui.kit.layout import About, Column, Flow, Grow, Row, Sized, Split
@@ -60,12 +60,12 @@ def list_width(crm: Crm) -> int:
 def _search(crm: Crm, width: int) -> list[Widget]:
     listing, hint = crm.listing, f"Search {crm.module.noun(crm.layout, 2)}"
 
-    def searching(text: str) -> Several:
-        return Several(crm.go(listing._replace(query=" ".join(text.split()))), Focus(LIST))
+    def found(text: str) -> Effect:
+        return crm.go(listing._replace(query=" ".join(text.split())))
 
-    run = Given(lambda inputs: searching(inputs.text("search")))
-    field = Field("search", "Search", listing.query, hint, "search", width=width, on_enter=run)
-    return [field, *([Tool("Clear search", searching(""), "x")] if listing.query else [])]
+    field = Field("search", "Search", listing.query, hint, "search", width=width)
+    clear = [Tool("Clear search", Several(found(""), Focus(LIST)), "x")] if listing.query else []
+    return [field.searching(found, LIST), *clear]
 
 
 def _new(crm: Crm, label: str) -> Button:

@@ -146,7 +146,7 @@ def _share(can: Actions, asking: Asking) -> Dialog:
         )
         lines.append(line(people[key], choice, Tool(f"Remove {name}", granting(key, ""), "x")))
     field = Field("person", "Colleague", "", "Add a colleague", "user-plus", autofocus=True)
-    field.suggest, field.on_enter = suggest, Given(added)
+    field.suggest, field.on_enter, field.passes_on = suggest, Given(added), ("Tab", "Enter")
     role = Select("access", "Access", (VIEW, EDIT), VIEW)
     body = Column(
         Row(Grow(field), role, Button("Share", Given(added), "primary"), gap=6),

@@ -22,7 +22,6 @@ from pixelgym_env.ui.kit.effects import (
     Item,
     Popup,
     Say,
-    SetValue,
     Several,
 )
 from pixelgym_env.ui.kit.fields import Field, Suggestion
@@ -174,8 +173,7 @@ def search_field(can: Actions, width: int) -> Field:
     now, route = can.listing, can.route
     where = can.words.place(now.place) or can.files[now.folder].name
     field = Field("search", "Search", now.text, f"Search {where}", "search", width=width)
-    field.on_enter = Given(lambda inputs: Go(route.searching(inputs.text("search").strip())))
-    leave = Go(route.searching("")) if now.text else None
-    escape = Several(SetValue("search", ""), leave, Focus(LIST))
-    field.on_key = {"ArrowDown": Focus(LIST), "Escape": escape}.get
+    field.searching(lambda text: Go(route.searching(text.strip())))
+    field.on_escape = Several(field.on_escape, Focus(LIST))
+    field.on_key = {"ArrowDown": Focus(LIST)}.get
     return field

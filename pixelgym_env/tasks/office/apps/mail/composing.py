@@ -149,7 +149,12 @@ class Form:
         shows_cc = self.compose.shows_copies or box.layout != WIDE
         hidden = () if self.compose.shows_copies else ("bcc",) if shows_cc else ("cc", "bcc")
         more = [
-            Button(name.capitalize(), Several(Go(with_copies(box.route)), Focus(name)), "link")
+            Button(
+                name.capitalize(),
+                Several(Go(with_copies(box.route)), Focus(name)),
+                "link",
+                is_stop=False,
+            )
             for name in hidden
         ]
         tiles = [

@@ -31,11 +31,9 @@ from pixelgym_env.ui.kit.effects import (
     Copy,
     Effect,
     Focus,
-    Given,
     Go,
     Item,
     Popup,
-    Several,
 )
 from pixelgym_env.ui.kit.fields import Field, Suggestion
 from pixelgym_env.ui.kit.labels import Avatar, Text
@@ -73,8 +71,8 @@ def _addresses(store: Store, text: str) -> list[Suggestion]:
 
 def _search(box: Mailbox, hint: str, width: int) -> list[Widget]:
     route = box.route
-    run = Given(lambda inputs: Several(Go(route.searching(inputs.text("search"))), Focus(LIST)))
-    field = Field("search", "Search", route.place.query, hint, "search", width=width, on_enter=run)
+    field = Field("search", "Search", route.place.query, hint, "search", width=width)
+    field.searching(lambda text: Go(route.searching(text)), LIST)
     field.suggest, field.eager = partial(_addresses, box.store), False
     clear = [Tool("Clear search", box.go(Place()), "x")] if route.place.query else []
     options = Tool("Advanced search", menus.advanced_search(box), "sliders-horizontal")

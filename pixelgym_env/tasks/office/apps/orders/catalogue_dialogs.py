@@ -129,9 +129,11 @@ def discount(desk: Desk, asking: Asking) -> Dialog:
         old = old._replace(id=0, code="", is_on=True, used=0)
     held = discount_values(old, formats)
 
-    def day_field(label: str, hint: str = "") -> Widget:
+    def day_field(label: str, hint: str = "", start: str = "") -> Widget:
         text = Field(label.lower(), label, held[label.lower()], hint)
-        return labelled(label, DateField(text, formats.date, today, formats.first_weekday), LABELS)
+        return labelled(
+            label, DateField(text, formats.date, today, formats.first_weekday, start=start), LABELS
+        )
 
     def day(inputs: Inputs, name: str) -> date:
         if not (found := read_date(inputs.text(name), today, formats.date_style == "month first")):
@@ -158,7 +160,7 @@ def discount(desk: Desk, asking: Asking) -> Dialog:
         field("Value", held["value"], "The percentage or the amount"),
         field("Minimum order", held["minimum order"], "None"),
         day_field("Start date"),
-        day_field("End date", "No end"),
+        day_field("End date", "No end", "start date"),
         field("Usage limit", held["usage limit"], "No limit"),
         labelled("", Checkbox(ONCE, "One use per customer", old.is_once_each), LABELS),
     ]

@@ -63,11 +63,9 @@ def list_page(desk: Desk, width: int) -> Widget:
 def _search(desk: Desk, width: int) -> Widget:
     route, text = desk.route, desk.query.text
     hint = f"{('Search', 'Find', 'Look up')[desk.layout]} {desk.section.noun}s"
-    run = Given(lambda inputs: Go(route.searching(inputs.text(SEARCH))))
     clear = Several(Go(route.searching("")), SetValue(SEARCH, ""))
-    field = Field(
-        SEARCH, "Search", text, hint, "search", on_enter=run, on_escape=clear if text else None
-    )
+    field = Field(SEARCH, "Search", text, hint, "search")
+    field.searching(lambda typed: Go(route.searching(typed)))
     cross = bool(text) and Tool("Clear search", clear, "x", small=True)
     return Sized(Row(Grow(field), cross, gap=2), min(max(width // 3, 170), 340))
 

@@ -10,7 +10,7 @@ from pixelgym_env.tasks.office.apps.settings.catalog import CATEGORIES, SEARCH, 
 from pixelgym_env.tasks.office.apps.settings.form import CARDS, CLASSIC, GROUPS, badge
 from pixelgym_env.tasks.office.apps.settings.route import Place, Route
 from pixelgym_env.ui.kit.controls import Control
-from pixelgym_env.ui.kit.effects import Effect, Given, Go, Inputs, Item, SetValue
+from pixelgym_env.ui.kit.effects import Effect, Go, Item, SetValue
 from pixelgym_env.ui.kit.fields import Field
 from pixelgym_env.ui.kit.labels import sized
 from pixelgym_env.ui.kit.scrolling import BAR, scroller
@@ -30,14 +30,13 @@ def steps(route: Route) -> list[Item]:
 
 
 def search_field(route: Route, layout: int) -> Field:
-    def entered(inputs: Inputs) -> Effect | None:
-        text = " ".join(inputs.text(SEARCH).split())
+    def found(typed: str) -> Effect | None:
+        text = " ".join(typed.split())
         return Go(route.searching(text)) if text else None
 
     hint = ("Find a setting", "Search", "Look up a setting")[layout]
     text = route.place.text * (route.place.page == SEARCH)
-    field = Field(SEARCH, "Search settings", text, hint, "search", width=170)
-    field.on_enter = Given(entered)
+    field = Field(SEARCH, "Search settings", text, hint, "search", width=170).searching(found)
     field.on_escape = Go(route.earlier()) if text and route.back else SetValue(SEARCH, "")
     return field
 

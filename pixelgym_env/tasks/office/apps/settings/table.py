@@ -28,7 +28,7 @@ from pixelgym_env.tasks.office.preferences import preferences
 from pixelgym_env.tasks.office.store import Record, Store
 from pixelgym_env.ui.kit.buttons import Button, Tool
 from pixelgym_env.ui.kit.controls import Control
-from pixelgym_env.ui.kit.effects import DIVIDER, Effect, Given, Go, Item, SetValue, Several
+from pixelgym_env.ui.kit.effects import DIVIDER, Effect, Go, Item, SetValue, Several
 from pixelgym_env.ui.kit.fields import Field
 from pixelgym_env.ui.kit.labels import Avatar, Text
 from pixelgym_env.ui.kit.layout import About, Column, Grow, Memo, Row, Sized
@@ -182,7 +182,7 @@ def _bar(route: Route, count: int, keys: tuple[int, ...], layout: int) -> Widget
     field = Field(
         FILTER, "Filter the list", place.text, "Filter this list", "list-filter", width=180
     )
-    field.on_enter = Given(lambda inputs: Go(route.filtering(inputs.text(FILTER).strip())))
+    field.searching(lambda text: Go(route.filtering(text.strip())))
     field.on_escape = clear = Several(SetValue(FILTER, ""), Go(route.filtering("")))
     summary = counted(count, listing.noun) + f", {len(keys)} selected" * bool(keys)
     tools: list[Widget] = []

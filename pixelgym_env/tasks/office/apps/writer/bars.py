@@ -73,6 +73,12 @@ def _replacing_all(spot: Spot, finding: Finding, inputs: Inputs) -> Effect:
     return Do(c.ReplaceAll(spot.file.id, search, inputs.text(REPLACE)), done, said)
 
 
+def _counting(route: Route, finding: Finding, search: Search) -> Effect | None:
+    """Count a new search's matches, and leave the selection where it is."""
+    is_new = search != finding.search
+    return Go(route._replace(finding=finding._replace(search=search))) if is_new else None
+
+
 def _result(spot: Spot, search: Search) -> Widget:
     matches = search.matches(spot.document)
     if spot.span in matches:
@@ -92,6 +98,7 @@ def find_bar(do: Actions, finding: Finding, edge: str) -> Widget:
     every = Given(lambda inputs: _replacing_all(spot, finding, inputs))
     find = Field(FIND, "Find", finding.first, "Find in document", "search", autofocus=True)
     find.on_enter, find.on_escape, find.on_key = later, close, {"Shift+Enter": earlier}.get
+    find.on_blur = Given(lambda inputs: _counting(route, finding, _asked(inputs)))
     new = Field(
         REPLACE, "Replace with", "", "Replace with", "replace", on_enter=one, on_escape=close
     )

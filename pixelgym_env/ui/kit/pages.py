@@ -117,7 +117,7 @@ def labelled(label: str, control: Widget, width: int = 90) -> Row:
     return Row(Sized(Text(label, "muted"), width), Grow(control), gap=8)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Page:
     title: str
     body: Widget
@@ -128,6 +128,9 @@ class Page:
     focus: str = ""
     """The control that gets keys when no other has the focus."""
     dialog: Dialog | None = None
+    basis: object = None
+    """All of the route that the body is made from, if that is less than the whole. The body is then
+    not laid out again when only a dialog comes, changes or goes."""
 
     def dialogs(self) -> list[Dialog]:
         """The open dialogs, from the back to the front."""

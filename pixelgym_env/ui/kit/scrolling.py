@@ -35,7 +35,7 @@ def scroller(
     has_down = height > h - BAR * (width > w)
     has_across = width > w - BAR * has_down
     view = Rect(x, y, w - BAR * has_down, h - BAR * has_across)
-    left, top, followed = sketch.recall(name, (0, 0, None))
+    left, top, followed = sketch.scrolled(name)
     left, top = (
         left and max(min(left, width - view.w), 0),
         top and max(min(top, height - view.h), 0),
@@ -50,7 +50,7 @@ def scroller(
         return found and Rect(x + found.x - left, y + found.y - top, found.w, found.h)
 
     made = Scroller(name, view, area or rect, size, (left, top), followed, sketch.around, on_screen)
-    sketch.scrollers[name] = made
+    sketch.add_scroller(made)
     if has_down:
         _bar(sketch, made, 1)
     if has_across:

@@ -14,6 +14,7 @@ from pixelgym_env.ui.page import Rect
 
 _new: Callable[..., Any] = tuple.__new__
 """Makes a named tuple in half the time that its own constructor takes."""
+_UNSCROLLED = 0, 0, None
 
 
 class Widget(Protocol):
@@ -90,6 +91,17 @@ class Sketch:
         found = self._memory.get(name, default)
         self._reads.append(_new(_Read, (False, name, default, found)))
         return found
+
+    def scrolled(self, name: str) -> tuple[int, int, Hashable]:
+        """A region's offset, and what it last followed. Give the region to `add_scroller`."""
+        state: tuple[int, int, Hashable] = self._memory.get(name, _UNSCROLLED)
+        return state
+
+    def add_scroller(self, region: Scroller) -> None:
+        """The window remembers the region as it ends up, so a part is kept while that stays."""
+        self.scrollers[region.id] = region
+        state = *region.offset, region.followed
+        self._reads.append(_new(_Read, (False, region.id, _UNSCROLLED, state)))
 
     @property
     def kept(self) -> dict[Hashable, Kept]:

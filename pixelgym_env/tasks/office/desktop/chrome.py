@@ -160,9 +160,9 @@ def _clock(sketch: Sketch, store: Store, rect: Rect) -> None:
 
 
 def frame(
-    sketch: Sketch, app: App, page: Page, rect: Rect, window: Window, is_active: bool
+    sketch: Sketch, app: App, page: Page, basis: object, rect: Rect, window: Window, is_active: bool
 ) -> Pane:
-    """A window's title bar, its menu bar and its page."""
+    """A window's title bar, its menu bar and its page, whose body follows from `basis`."""
     is_full, name = window.is_maximized, app.name
     inside = rect if is_full else rect.inset(1)
     if not is_full:
@@ -179,7 +179,7 @@ def frame(
         MenuBar(page.menus).arrange(sketch, Rect(x + 2, y + TITLE_BAR + 1, w - 4, 23))
     body = Rect(x, y + top, w, h - top)
     sketch.narrow(body)
-    page.body.arrange(sketch, body)
+    sketch.keep("window body", (basis, body), partial(page.body.arrange, sketch, body))
     sketch.clip = before
     if not is_full:
         for grip in rect.without(rect.inset(_GRIP - 1)):

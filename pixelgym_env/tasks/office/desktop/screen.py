@@ -69,35 +69,34 @@ def _menu(desktop: Desktop, depth: int, sketch: Sketch) -> Pane:
 def _laid(desktop: Desktop, window: Window, is_active: bool) -> Laid:
     task, rect, old = desktop.task, desktop.place_of(window), window.laid
     context = desktop.context(window)
-    key = window.route, rect, window.is_maximized, is_active, context, desktop.look
+    shown, placing = (window.route, context), (rect, window.is_maximized, is_active, desktop.look)
     # A background window waits for a table that it shows to change. The active one cannot, because
     # its effects may read other tables later.
-    store = desktop.store if is_active else None
-    if old and old.key[:2] == (key, store) and old.store.reads_as(desktop.store):
-        if old.key[2:] == (window.values, window.memory):
+    is_same = old and old.source is desktop.store
+    is_current = is_same or (old and not is_active and old.store.reads_as(desktop.store))
+    if old and is_current and old.key[:1] == (shown,):
+        if old.key[1:] == (placing, window.values, window.memory):
             return old
-        # A view never sees the values or the memory, so only the panes that read them can change.
-        read, page = old.store, old.page
-    elif window.app == FINISH:
-        read, page = desktop.store.watched(), chrome.finish_page()
+        source, read, page = old.source, old.store, old.page
     else:
-        read = desktop.store.watched()
-        page = task.apps[window.app].view(read, window.route, context)
+        source, read = desktop.store, old.store if old and is_same else desktop.store.watched()
+        is_app = window.app != FINISH
+        page = task.apps[window.app].view(read, *shown) if is_app else chrome.finish_page()
     watched = {fact.subject for fact in task.facts}
     kept = old.kept if old and old.look is desktop.look else None
     sketch = Sketch(desktop.look, desktop.screen, window.values, window.memory, watched, kept)
     panes, over = list[Pane](), desktop.screen
-    # Each page has a watched store of its own, which stands for the page among the arguments.
     if window.app != FINISH:
-        frame = partial(chrome.frame, sketch, task.apps[window.app], page, rect, window, is_active)
-        panes.append(sketch.keep_pane(chrome.frame, read, frame))
+        app, basis = task.apps[window.app], (read, context, page.basis or page)
+        frame = partial(chrome.frame, sketch, app, page, basis, rect, window, is_active)
+        panes.append(sketch.keep_pane("window", (page, placing), frame))
         x, y, w, h = rect if window.is_maximized else rect.inset(1)
         over = Rect(x, y + TITLE_BAR, w, h - TITLE_BAR)
     for depth, dialog in enumerate(page.dialogs()):
         name = f"{window.app} dialog" + " popover" * depth
         below = panes[-1].controls if panes else []
         lay_out = partial(dialog.lay_out, sketch, name, over, below)
-        panes.append(sketch.keep_pane(name, (read, below), lay_out))
+        panes.append(sketch.keep_pane(name, (page, over, below), lay_out))
     stops: dict[str, list[Control]] = {}
     for control in panes[-1].controls:
         if control.id:
@@ -105,7 +104,14 @@ def _laid(desktop: Desktop, window: Window, is_active: bool) -> Laid:
     offsets = {n: (*s.offset, s.followed) for pane in panes for n, s in pane.scrollers.items()}
     memory, values = {**window.memory, **offsets}, sketch.declared
     laid = Laid(
-        (key, store, values, memory), read, page, tuple(panes), stops, sketch.kept, sketch.look
+        (shown, placing, values, memory),
+        source,
+        read,
+        page,
+        tuple(panes),
+        stops,
+        sketch.kept,
+        sketch.look,
     )
     _keep_focus(desktop, desktop.update(window.app, values=values, memory=memory, laid=laid), old)
     return laid

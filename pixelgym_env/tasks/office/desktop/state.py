@@ -49,7 +49,10 @@ class Laid(NamedTuple):
     """A window as it was last laid out."""
 
     key: tuple[Any, ...]
+    source: Store
+    """The desktop's store when the page was made."""
     store: Store
+    """The same records, with a note of the tables that the page has read."""
     page: Page
     panes: tuple[Pane, ...]
     """The window, and then its dialog if it has one."""

@@ -44,7 +44,7 @@ def view(store: Store, route: Route, context: Context) -> Page:
     dialog = None if route.dialog is None else dialog_for(tracker, route.dialog)
     if isinstance(dialog, Popover):
         dialog.under = under
-    page.dialog = dialog or under
+    page.dialog, page.basis = dialog or under, tracker.route
     return page
 
 

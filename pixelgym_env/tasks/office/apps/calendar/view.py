@@ -96,6 +96,7 @@ def _browsing(can: Planner, route: Route, context: Context) -> Page:
     page = Page(
         heading(can), body, bar, _keys(can, selected), LIST if route.view in LISTS else GRID
     )
+    page.basis = can.route, selected, route.slot
     if selected and can.layout == CARDS and route.view not in LISTS:
         page.dialog = details.card(can, selected)
     return page

@@ -38,7 +38,7 @@ def view(store: Store, route: Route, context: Context) -> Page:
     back = here.back() if crm.opened else here.selecting(Selection())
     keys = {"Escape": Go(here.edit(None) if here.editing else back), "/": menus.finding(crm)}
     title = crm.opened.name if crm.opened else crm.title
-    page = Page(title, body, menus.menu_bar(crm, list_width(crm)), keys, LIST)
+    page = Page(title, body, menus.menu_bar(crm, list_width(crm)), keys, LIST, basis=here)
     if route.dialog is not None:
         page.dialog = dialog_for(crm, route.dialog)
     elif form:

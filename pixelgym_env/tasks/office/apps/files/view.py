@@ -38,6 +38,7 @@ def view(store: Store, route: Route, context: Context) -> Page:
         menus.other_keys(can, travel[0], travel[2]),
         LIST,
         dialog(can, route.asking) if route.asking and not can.is_typing_path else None,
+        basis=(can.route, route.renaming, can.is_typing_path),
     )
 
 

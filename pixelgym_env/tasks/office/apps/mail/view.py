@@ -57,7 +57,7 @@ def view(store: Store, route: Route, context: Context) -> Page:
         if box.hides_list:
             keys |= {"ArrowLeft": box.neighbour(-1), "ArrowRight": box.neighbour(1)}
         page = Page(title_of(store, box.route.place), body, menus.menu_bar(box), keys, LIST)
-        page.dialog = form.dialog() if form else None
+        page.dialog, page.basis = form.dialog() if form else None, box.route
     if route.dialog is not None:
         page.dialog = dialog_for(box, route.dialog)
     return page

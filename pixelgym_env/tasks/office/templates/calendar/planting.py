@@ -227,7 +227,8 @@ def added(event: Event) -> Pattern:
 
 
 def _like(event: Event, calendar: object) -> Pattern:
-    fields = {name: getattr(event, name) for name in graded_fields(Event)} | {"calendar": calendar}
+    fields = {name: getattr(event, name) for name in graded_fields(Event)}
+    fields["calendar"] = calendar
     return Added(Event, **fields | {n: same_text(fields[n]) for n in ("name", "location")})
 
 

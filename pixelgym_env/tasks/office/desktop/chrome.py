@@ -54,11 +54,11 @@ _BADGES = {"blue": (214, 78, 50), "yellow": (38, 88, 48), "green": (146, 58, 36)
 _BADGES |= {"red": (4, 70, 52), "orange": (20, 84, 50), "teal": (182, 70, 34)}
 _BADGES |= {"purple": (266, 56, 54), "pink": (330, 64, 50), "accent": (240, 52, 54)}
 _BADGES |= {"muted": (214, 12, 44)}
+_BADGE_FILLS = {tone: hsl(*each) for tone, each in _BADGES.items()}
 
 
 def _badge(sketch: Sketch, app: App, x: int, y: int, side: int, icon: int) -> None:
-    fill = hsl(*_BADGES[app.tone]) if app.tone in _BADGES else app.tone
-    sketch.box((x, y, side, side), fill, None, side // 4)
+    sketch.box((x, y, side, side), _BADGE_FILLS.get(app.tone, app.tone), None, side // 4)
     sketch.icon((x, y, side, side), app.icon, "white", icon)
 
 
@@ -145,7 +145,9 @@ def _task_button(sketch: Sketch, desktop: Desktop, app: App, rect: Rect) -> None
         sketch.box((x + 22, y, 12, 12), hsl(*_BADGES["red"]), "white", 6)
     control = Control(rect, "button", app.title, Arrange(name, "toggle"), tip=app.title, tints=True)
     control.menu = (
-        _window_menu(name, window.is_maximized) if window else [Item("Open", Launch(name))]
+        partial(_window_menu, name, window.is_maximized)
+        if window
+        else lambda: [Item("Open", Launch(name))]
     )
     sketch.add(control)
 
@@ -162,9 +164,9 @@ def _clock(sketch: Sketch, store: Store, rect: Rect) -> None:
 
 
 def frame(
-    sketch: Sketch, app: App, page: Page, rect: Rect, window: Window, is_active: bool
+    sketch: Sketch, app: App, page: Page, basis: object, rect: Rect, window: Window, is_active: bool
 ) -> Pane:
-    """A window's title bar, its menu bar and its page."""
+    """A window's title bar, its menu bar and its page, whose body follows from `basis`."""
     is_full, name = window.is_maximized, app.name
     inside = rect if is_full else rect.inset(1)
     if not is_full:
@@ -181,7 +183,7 @@ def frame(
         MenuBar(page.menus).arrange(sketch, Rect(x + 2, y + TITLE_BAR + 1, w - 4, 23))
     body = Rect(x, y + top, w, h - top)
     sketch.narrow(body)
-    page.body.arrange(sketch, body)
+    sketch.keep("window body", (basis, body), partial(page.body.arrange, sketch, body))
     sketch.clip = before
     if not is_full:
         for grip in rect.without(rect.inset(_GRIP - 1)):
@@ -211,7 +213,7 @@ def _title_bar(
         return Arrange(name, Rect(left, rect.y + end.y - start.y, shrink, rect.h - 90 * is_full))
 
     control = Control(bar, "titlebar", title, keeps_editing=True, on_drag=moved)
-    control.double, control.menu = Arrange(name, "maximize"), _window_menu(name, is_full)
+    control.double, control.menu = Arrange(name, "maximize"), partial(_window_menu, name, is_full)
     sketch.add(control)
     _badge(sketch, app, x + 8, y + 6, 18, 12)
     face = font(sketch.look.face, sketch.look.size - 1, True)

@@ -53,7 +53,7 @@ from pixelgym_env.ui.kit.effects import (
 from pixelgym_env.ui.kit.fields import Field
 from pixelgym_env.ui.kit.labels import Icon, Text
 from pixelgym_env.ui.kit.layout import Column, Flow, Grow, Row, Sized
-from pixelgym_env.ui.kit.lookups import Chips, Option, RemovableChip, folded, named
+from pixelgym_env.ui.kit.lookups import Chips, Option, RemovableChip, folded, named, split_names
 from pixelgym_env.ui.kit.pages import Dialog, labelled
 from pixelgym_env.ui.kit.scrolling import Scroll
 from pixelgym_env.ui.kit.sketch import Widget
@@ -71,9 +71,15 @@ class Editor:
             drafts.texts_of(can.store, draft),
             drafts.event_of(can.store, draft),
         )
-        self.cancel, self.save = Go(can.route), self._with_texts(self._saving)
-        self.commit = self._with_texts(lambda now, _: can.write(now), is_quiet=True)
-        self.title = "Edit event" if draft.key else "New event"
+        self.cancel, self.title = Go(can.route), "Edit event" if draft.key else "New event"
+
+    @property
+    def save(self) -> Effect:
+        return self._with_texts(self._saving)
+
+    @property
+    def commit(self) -> Effect:
+        return self._with_texts(lambda now, _: self.can.write(now), is_quiet=True)
 
     def _with_texts(
         self, make: Callable[[Draft, Inputs], Effect], is_quiet: bool = False
@@ -90,7 +96,8 @@ class Editor:
 
     def _saving(self, draft: Draft, inputs: Inputs) -> Effect:
         """A name that still stands in the guests' field is invited too."""
-        if name := inputs.text(GUEST).strip():
+        typed = inputs.text(GUEST)
+        for name in split_names(self._people(), typed) if typed else ():
             if not (option := named(self._people(), name)):
                 raise Refused(
                     f'"{name[:30]}" is nobody\'s full name. Choose a guest from the list.'
@@ -123,7 +130,14 @@ class Editor:
 
     def _date(self, name: str, label: str) -> Widget:
         style, field = self.can.style, self._committing(name, label, 134)
-        return DateField(field, style.date, self.can.today, style.first_weekday, self.commit)
+        return DateField(
+            field,
+            style.date,
+            self.can.today,
+            style.first_weekday,
+            self.commit,
+            "day" * (name != "day"),
+        )
 
     def _time(self, name: str, label: str) -> Widget:
         style, start = self.can.style, self.draft.start

@@ -31,11 +31,9 @@ from pixelgym_env.ui.kit.effects import (
     Copy,
     Effect,
     Focus,
-    Given,
     Go,
     Item,
     Popup,
-    Several,
 )
 from pixelgym_env.ui.kit.fields import Field, Suggestion
 from pixelgym_env.ui.kit.labels import Avatar, Text
@@ -59,7 +57,7 @@ def view(store: Store, route: Route, context: Context) -> Page:
         if box.hides_list:
             keys |= {"ArrowLeft": box.neighbour(-1), "ArrowRight": box.neighbour(1)}
         page = Page(title_of(store, box.route.place), body, menus.menu_bar(box), keys, LIST)
-        page.dialog = form.dialog() if form else None
+        page.dialog, page.basis = form.dialog() if form else None, box.route
     if route.dialog is not None:
         page.dialog = dialog_for(box, route.dialog)
     return page
@@ -73,8 +71,8 @@ def _addresses(store: Store, text: str) -> list[Suggestion]:
 
 def _search(box: Mailbox, hint: str, width: int) -> list[Widget]:
     route = box.route
-    run = Given(lambda inputs: Several(Go(route.searching(inputs.text("search"))), Focus(LIST)))
-    field = Field("search", "Search", route.place.query, hint, "search", width=width, on_enter=run)
+    field = Field("search", "Search", route.place.query, hint, "search", width=width)
+    field.searching(lambda text: Go(route.searching(text)), LIST)
     field.suggest, field.eager = partial(_addresses, box.store), False
     clear = [Tool("Clear search", box.go(Place()), "x")] if route.place.query else []
     options = Tool("Advanced search", menus.advanced_search(box), "sliders-horizontal")

@@ -102,6 +102,13 @@ class File(NamedTuple):
         return _ICONS.get(self.extension, ("file-text", "muted"))
 
 
+@dataclass(frozen=True)
+class InFolder:
+    """What to give `OpenRecord` so that Files shows a file, selected, in its folder."""
+
+    file: File
+
+
 def size_text(size: int) -> str:
     if size >= 999_950_000:
         return f"{size / 1e9:.1f} GB"

@@ -79,6 +79,8 @@ class Control:
     scrollers: tuple[str, ...] = ()
     """The scrolling regions around the control, from the outside in."""
     typist: Typist | None = None
+    tip_at: Callable[[Point], str] | None = None
+    """In place of `tip`, for a control whose parts have tooltips of their own."""
 
 
 class Scroller(NamedTuple):

@@ -9,7 +9,8 @@ from pixelgym_env.actions import Point
 from pixelgym_env.ui.kit.choices import draw_check
 from pixelgym_env.ui.kit.controls import Clicked, Control, Scroller, typed_ahead
 from pixelgym_env.ui.kit.effects import Effect, Given, Items, Popup, Remember
-from pixelgym_env.ui.kit.labels import sized
+from pixelgym_env.ui.kit.labels import Text, sized
+from pixelgym_env.ui.kit.look import Look
 from pixelgym_env.ui.kit.scrolling import BAR, scroller
 from pixelgym_env.ui.kit.selection import Keys, Selection
 from pixelgym_env.ui.kit.sketch import Sketch, Widget
@@ -219,6 +220,19 @@ class Heading(NamedTuple):
     is_filtered: bool = False
 
 
+def _cut_text(
+    look: Look, cells: Sequence[str | Widget], widths: Sequence[int], left: int, point: Point
+) -> str:
+    """The whole text of the cell under the pointer, if its column cuts it short."""
+    for cell, width in zip(cells, widths, strict=True):
+        text = Text(cell) if isinstance(cell, str) else cell
+        if left <= point.x < left + width and isinstance(text, Text):
+            face = look.fonts[text.larger, text.bold, text.face]
+            return text.text if face.width(text.text) > width - 12 else ""
+        left += width
+    return ""
+
+
 @dataclass(slots=True, kw_only=True)
 class Table(Rows):
     """A row is laid out again only when its cells are no longer equal to what they were."""
@@ -251,11 +265,12 @@ class Table(Rows):
                 left, ink = left + width, "muted"
 
         def draw(key: int, place: Rect) -> None:
+            cells, row = self.cells(key), sketch.controls[-1]
+            row.tip_at = partial(_cut_text, sketch.look, cells, widths, place.x + indent)
             if key in self.selection.keys:
                 sketch.box(place, "selected")
             if self.checkboxes:
                 self._draw_checkbox(sketch, key, place)
-            cells = self.cells(key)
             sketch.keep((self.id, place), (cells, widths), partial(draw_cells, cells, place))
 
         cell = max(indent + sum(widths), room), height

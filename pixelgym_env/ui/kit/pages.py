@@ -70,8 +70,8 @@ class Popover(Dialog):
     does. With no title it has no head, and with no buttons no foot."""
 
     anchor: str = ""
-    """The name of the control to open at: of several that show, the last that was laid out. If
-    there is none, the popover stands in the middle of the window."""
+    """The name or the tooltip of the control to open at: of several that show, the last that was
+    laid out, and a column's heading only if it is alone. With none, it opens mid-window."""
     beside: bool = False
     """Whether to open at the anchor's side, and not under or over it."""
     under: Dialog | None = None
@@ -86,7 +86,8 @@ class Popover(Dialog):
         body = self.body if self.height else Scroll("popover", self.body, takes_focus=False)
         whole, w = Column(head, Grow(body), foot, gap=6, pad=8), min(self.width, over.w - 16)
         h = min(self.height or whole.measure(sketch, w)[1], over.h - 16)
-        anchor = next((c.box for c in reversed(below) if c.name == self.anchor and c.box), None)
+        named = [c for c in reversed(below) if self.anchor in (c.name, c.tip or c.name) and c.box]
+        anchor = min(named, key=lambda c: c.role == "columnheader").box if named else None
         rect = _placed(w, h, anchor, self.beside, over.inset(8))
         sketch.add(Control(over, "dialog", self.title, on_click=lambda _: self.cancel))
         sketch.shadow(rect)

@@ -129,6 +129,8 @@ def _keep_focus(desktop: Desktop, window: Window, old: Laid | None) -> None:
     if not new and not window.focused:
         default = stops.get(page.focus, ()) if not page.dialog else fields
         new = default[0] if default else None
+        # The ring shows where Tab has gone, and would look like an error round a whole page.
+        desktop.shows_ring &= window is not desktop.active
     elif not new and window.field and window.editor:
         if window.editor.now.text == window.values[window.focus][1]:
             return
@@ -225,11 +227,14 @@ def _hover_marks(desktop: Desktop) -> list[Mark]:
     if box := next((each.box for each in under if each.tints), None):
         for part in desktop.uncovered(pane, box):
             sketch.tint(part, 0xFFFFFF * look.dark, 16)
-    if desktop.shows_tip and under and under[0].tip and (box := under[0].box):
+    if not (desktop.shows_tip and under and (box := under[0].box)):
+        return sketch.marks
+    tip_at = under[0].tip_at
+    if tip := tip_at(point) if tip_at else under[0].tip:
         face, screen = sized(sketch, -1), desktop.screen
-        w, h = min(face.width(under[0].tip), 500) + 14, face.height + 6
-        x = max(min(box.center.x - w // 2, screen.w - w - 2), 2)
+        w, h = min(face.width(tip), 500) + 14, face.height + 6
+        x = max(min((point if tip_at else box.center).x - w // 2, screen.w - w - 2), 2)
         y = box.bottom + 4 if box.bottom + 4 + h < screen.h else box.y - h - 4
         sketch.box((x, y, w, h), "ink")
-        sketch.text((x + 7, y, w - 14, h), under[0].tip, face, "surface")
+        sketch.text((x + 7, y, w - 14, h), tip, face, "surface")
     return sketch.marks

@@ -19,7 +19,7 @@ from pixelgym_env.tasks.office.apps.board.records import (
 )
 from pixelgym_env.tasks.office.apps.board.route import RAIL, TABS, Editing
 from pixelgym_env.tasks.office.apps.board.table import Assignee, Priority
-from pixelgym_env.tasks.office.drive import File, is_live, size_text
+from pixelgym_env.tasks.office.drive import File, InFolder, is_live, size_text
 from pixelgym_env.tasks.office.file_chooser import Chooser
 from pixelgym_env.tasks.office.people import ME
 from pixelgym_env.ui.kit.buttons import Button, Tool
@@ -193,11 +193,15 @@ class Details:
         for key in card.files:
             drive, view = tracker.store[File], tracker.ask("file", (key,))
             name = drive[key].name if key in drive else "Deleted file"
-            tools = [small_tool(f"Detach {name}", Do(changes.Detach(card.id, key)), "x")]
+            detach = Item("Detach", Do(changes.Detach(card.id, key)), "x")
+            tools = [small_tool(f"Detach {name}", detach.effect, "x")]
             if is_live(drive, key):
                 file = drive[key]
                 opening = OpenRecord(file, view)
-                rows.append(Entry(name, opening, *file.icon, size_text(file.size), tools=tools))
+                reveal = Item("Show in Files", OpenRecord(InFolder(file)), "folder-open")
+                entry = Entry(name, opening, *file.icon, size_text(file.size), tools=tools)
+                entry.menu = [Item("Open", opening, "maximize-2"), reveal, detach]
+                rows.append(entry)
             else:
                 rows.append(Entry(name, None, "file-x", detail="Deleted", tools=tools))
         return rows

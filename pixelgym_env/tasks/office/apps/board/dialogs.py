@@ -3,6 +3,7 @@
 from pixelgym_env.tasks.office.apps.board import commands
 from pixelgym_env.tasks.office.apps.board.actions import Tracker
 from pixelgym_env.tasks.office.apps.board.detail_commands import Attach
+from pixelgym_env.tasks.office.apps.board.lanes import to_last_column
 from pixelgym_env.tasks.office.apps.board.listing import Place
 from pixelgym_env.tasks.office.apps.board.pickers import (
     DUE,
@@ -21,7 +22,7 @@ from pixelgym_env.tasks.office.file_chooser import Chooser, choose_dialog
 from pixelgym_env.ui.kit.buttons import Button
 from pixelgym_env.ui.kit.choices import Checkbox, Select
 from pixelgym_env.ui.kit.dates import DateField
-from pixelgym_env.ui.kit.effects import Do, Effect, Given, Go, Inputs
+from pixelgym_env.ui.kit.effects import Do, Effect, Given, Go, Inputs, Several
 from pixelgym_env.ui.kit.fields import Field
 from pixelgym_env.ui.kit.labels import Paragraphs, Text
 from pixelgym_env.ui.kit.layout import Column, Grow, Row
@@ -111,7 +112,11 @@ def _lane(tracker: Tracker, asking: Asking) -> Dialog | None:
     def save(inputs: Inputs) -> Effect:
         settings = inputs.text("name"), _number(inputs.text("limit")), inputs.checked("done")
         made = SaveColumn(project.id, *settings, lane.id if lane else 0)
-        return tracker.do(made, "" if lane else "Added the column at the right")
+        if lane:
+            return tracker.do(made)
+        return Several(
+            tracker.do(made, "Added the column at the right"), to_last_column(project.id)
+        )
 
     name = Field("name", "Column name", lane.name if lane else "", autofocus=True)
     limit = Field("limit", "Card limit", str(lane.limit or "") if lane else "", "None")

@@ -1,5 +1,6 @@
 """The board itself: columns side by side, each of which scrolls and lays out only what shows."""
 
+import sys
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import partial
@@ -23,6 +24,7 @@ from pixelgym_env.ui.kit.effects import (
     Inputs,
     Item,
     Popup,
+    Remember,
     SetValue,
     Several,
 )
@@ -48,6 +50,11 @@ class Slot(NamedTuple):
 
     column: int
     after: int
+
+
+def to_last_column(project: int) -> Effect:
+    """Scroll a project's board as far to the right as it goes."""
+    return Remember(f"board {project}", (sys.maxsize, 0, None))
 
 
 @dataclass(slots=True)

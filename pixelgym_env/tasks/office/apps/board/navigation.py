@@ -124,8 +124,9 @@ def _filter_button(frame: Frame, part: str, has_icon: bool) -> Button:
         label = (frame.labels if part == "label" else frame.lanes)[values[0]].name
     elif values:
         label = values[0]
-    effect = menus.asking(frame.route, "filter", detail=part, anchor=label)
-    return Button(label, effect, "flat", icon * has_icon, on=bool(values), arrow=not has_icon)
+    tip = f"Filter by {menus.FILTERS[part][0].lower()}"
+    effect = menus.asking(frame.route, "filter", detail=part, anchor=tip)
+    return Button(label, effect, "flat", icon * has_icon, tip, on=bool(values), arrow=not has_icon)
 
 
 def _clear(route: Route) -> Tool | bool:

@@ -105,10 +105,10 @@ def card_table(tracker: Tracker) -> Widget:
     is_narrow = tracker.context.width < (1140 if tracker.layout == SIDEBAR else 960)
     columns = [
         heading("Key", 78),
-        heading("Title", 200 if is_narrow else 240, True),
+        heading("Title", 192 if is_narrow else 232, True),
         heading("Status", 94),
         heading("Assignee", 126 if is_narrow else 156),
-        heading("Priority", 86),
+        heading("Priority", 94),
         heading("Due", 66),
         heading("Points", 66, align="right"),
         Heading("Labels", 88 if is_narrow else 140),

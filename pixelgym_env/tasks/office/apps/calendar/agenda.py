@@ -56,10 +56,12 @@ class _Line:
                 sketch.icon((right - 17 * at, y, 16, h), icon, tone, 14)
             right -= 52
         if right - x > 330:
-            host = can.store[Person][event.organizer].name if event.organizer != ME else ""
+            is_invited = event.organizer != ME
+            host = f"From {can.store[Person][event.organizer].name}" if is_invited else ""
+            detail = host if can.route.view == INVITATIONS else place_of(can, event) or host
             width = (right - x) * 3 // 8
             right -= width
-            sketch.text((right, y, width - 4, h), place_of(can, event) or host, small, "muted")
+            sketch.text((right, y, width - 4, h), detail, small, "muted")
         ink = "muted" if reply == DECLINED else "ink"
         width = sketch.text((x, y, right - x - 6, h), event.title, None, ink)
         if reply == DECLINED:

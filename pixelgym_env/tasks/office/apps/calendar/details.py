@@ -22,7 +22,7 @@ from pixelgym_env.tasks.office.apps.calendar.wording import (
     length_text,
     times_text,
 )
-from pixelgym_env.tasks.office.drive import File, is_live, path_text
+from pixelgym_env.tasks.office.drive import File, InFolder, is_live, path_text
 from pixelgym_env.tasks.office.people import ME, Person
 from pixelgym_env.ui.kit.buttons import Button, Tool
 from pixelgym_env.ui.kit.effects import Go, OpenRecord, Popup
@@ -49,7 +49,7 @@ def _file(can: Planner, key: int) -> Widget:
     link = Column(
         Paragraphs(file.name, "accent"), Paragraphs(path_text(files, file.parent), "muted", -2)
     )
-    opening = OpenRecord(file, OpenRecord(files[file.parent]))
+    opening = OpenRecord(file, OpenRecord(InFolder(file)))
     return _line("paperclip", Area(link, file.name, opening, "link"))
 
 

@@ -186,8 +186,10 @@ class Editor:
     def _zone(self) -> list[Widget]:
         home, draft, event = home_zone(self.store), self.draft, self.event
         zones = {zone * (zone != home): zone_text(zone) for zone in ZONES}
-        choice = not draft.is_all_day and Grow(self._select("zone", "Time zone", zones))
-        lines = [self._line("Zone", choice, self._all_day())]
+        choice = self._select("zone", "Time zone", zones)
+        if draft.is_all_day:
+            choice = Button("No time zone", None, arrow=True)
+        lines = [self._line("Zone", Grow(choice), self._all_day())]
         if draft.zone and not draft.is_all_day and event.start < event.end:
             style = self.can.style
             here = f"{day_text(style, event.day, False)}, {times_text(style, event)}"

@@ -63,7 +63,7 @@ class MonthView:
         sketch.box((x + w - 1, y, 1, h), "line")
         ground = Control(cell, "cell", name, menu=partial(can.slot_menu, moment(day)))
         ground.press = Given(lambda _: can.create(day, 540, 600))
-        ground.accepts = partial(self._dropped, day)
+        ground.carries, ground.accepts = day, partial(self._dropped, day)
         ground.on_click = lambda click: (
             Go(can.route._replace(slot=moment(day))) if click.is_right else ground.press
         )
@@ -92,6 +92,8 @@ class MonthView:
             sketch.add(Control(line, "button", f"{more} more", opening, tints=True))
 
     def _dropped(self, day: date, load: object) -> Effect | None:
+        if isinstance(load, date):
+            return self.can.create_all_day(min(load, day), max(load, day))
         if not isinstance(load, _Dragged) or load.event.id not in self.can.events:
             return None
         return self.can.move(load.event, load.event.starting(load.event.start + (day - load.day)))

@@ -13,7 +13,7 @@ from pixelgym_env.ui.kit.lookups import folded
 from pixelgym_env.ui.kit.selection import Keys
 
 ANY_OPEN = "Any open stage"
-_SEARCHED = ("text", "email", "phone", "web", *LOOKUPS)
+_SEARCHED = ("text", "email", "phone", "web", "tags", *LOOKUPS)
 
 
 class Listing(NamedTuple):
@@ -86,6 +86,8 @@ def _listed(
             ref = values.target(spec, getattr(record, spec.name))
             return str(names[ref.kind].of.get(ref.id, "")) if ref else ""
 
+        if spec.form == "tags":
+            return lambda record: " ".join(getattr(record, spec.name))
         return name if spec.form in LOOKUPS else attrgetter(spec.name)
 
     for test in listing.filters:

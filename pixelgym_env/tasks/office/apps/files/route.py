@@ -3,7 +3,15 @@
 from typing import NamedTuple
 
 from pixelgym_env.tasks.office.apps.files.listing import Listing
-from pixelgym_env.tasks.office.drive import DOCUMENTS, DOWNLOADS, HOME, File, ancestry, is_live
+from pixelgym_env.tasks.office.drive import (
+    DOCUMENTS,
+    DOWNLOADS,
+    HOME,
+    File,
+    InFolder,
+    ancestry,
+    is_live,
+)
 from pixelgym_env.tasks.office.file_chooser import Chooser
 from pixelgym_env.tasks.office.store import Record, Store
 from pixelgym_env.ui.kit.selection import Selection
@@ -99,6 +107,8 @@ def home(store: Store, layout: int) -> Route:
 
 
 def opens(store: Store, record: Record, layout: int) -> Route | None:
+    if isinstance(record, InFolder):
+        return Route().at(store, record.file.parent, (record.file.id,))._replace(behind=())
     is_folder = isinstance(record, File) and record.is_folder
     return Route().at(store, record.id)._replace(behind=()) if is_folder else None
 

@@ -90,13 +90,21 @@ def _words(text: str) -> list[str]:
     return re.findall(r"\w+", text.casefold().replace("wi-fi", "wifi"))
 
 
+def _about(page: Topic) -> str:
+    """The words that find a page. A list is also found by what can be done to it."""
+    found = [page.hint, page.words]
+    if listing := page.listing:
+        found += [listing.noun, listing.removal, "add new create" * bool(listing.form)]
+    return " ".join(found)
+
+
 @cache
 def _index() -> list[tuple[Hit, list[str], list[str]]]:
     """Each hit, with the words of its name and its other words. A setting that each record of a
     list has leads to that list."""
     labels = {"", *(each.label for each in GENERAL)}
     pages = [each for each in TOPICS.values() if each.parent and each.title not in labels]
-    found = [(Hit(each.name, each.title), each.hint) for each in pages]
+    found = [(Hit(each.name, each.title), _about(each)) for each in pages]
     for each, page in PAGE_OF.items():
         hit = Hit(page, each.label, each) if each.key else Hit(TOPICS[page].parent, each.label)
         if each.key or not any(known.label == each.label for known, _ in found):

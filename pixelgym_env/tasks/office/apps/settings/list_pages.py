@@ -264,6 +264,7 @@ TOPICS = (
         listing=Listing(
             UserAccount, "account", _ACCOUNTS, "account", removal="Remove", form=ACCOUNT_FORM
         ),
+        words="users people login",
     ),
     Topic(
         *("account", "", "user", "accounts", ""),

@@ -57,6 +57,8 @@ class Setting:
         return (False, True) if self.control == "switch" else self.steps or [*self.choices.values()]
 
     def text(self, value: Any, written: Formats) -> str:
+        if value is None and self.attribute == "last_used":
+            return "Never"
         if isinstance(value, date):
             return written.date(value)
         if self.choices:
@@ -141,6 +143,8 @@ class Topic:
     """By heading. A text in place of a setting names a page to link to."""
     listing: Listing | None = None
     kind: Any = None
+    words: str = ""
+    """Other words by which a search finds the page."""
 
     @property
     def settings(self) -> list[Setting]:

@@ -327,7 +327,7 @@ class Actions:
         return divided(
             [*self.clipboard(), *self.removals()],
             [*self.stackings(), Item("Align", None, "align-start-vertical", items=align)],
-            [self.edit_text(), self.place()],
+            [self.edit_text(), *self.paints(), self.place()],
         )
 
     def canvas_menu(self) -> list[Item]:

@@ -98,14 +98,12 @@ def _of_slides(spot: Spot, actions: Actions) -> Sequence[Widget | None]:
         "Words": str(sum(len(each.text.split()) for each in slide.shapes)),
         "Size": f"{WIDTH} x {HEIGHT} pt",
     }
-    skipping = ("Hide slide", "Skip in the show", "Leave out")[layout]
+    hiding = "Hide slide" + "s" * (count > 1)
     return [
         Row(Icon("presentation"), Text(name, bold=True), gap=6),
         _heading(("Background", "Slide colour", "Backdrop")[layout]),
         Swatches("Background", slide.background, painted),
-        Checkbox(
-            "hidden", skipping, slide.is_hidden, lambda on: Do(HideSlides(*actions.slides, on))
-        ),
+        Checkbox("hidden", hiding, slide.is_hidden, lambda on: Do(HideSlides(*actions.slides, on))),
         Rule(),
         *(Row(Grow(Text(a, "muted", -1)), Text(b, larger=-1)) for a, b in facts.items()),
         Rule(),

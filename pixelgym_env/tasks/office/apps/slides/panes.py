@@ -122,7 +122,8 @@ def strip(spot: Spot, width: int) -> Widget:
 
 
 def _object_row(shape: Shape) -> Widget:
-    return Row(Icon(KINDS[shape.kind][1], size=14), Grow(Text(shape.name, larger=-1)), gap=6, pad=2)
+    name = " ".join(shape.text.split()) or shape.name
+    return Row(Icon(KINDS[shape.kind][1], size=14), Grow(Text(name, larger=-1)), gap=6, pad=2)
 
 
 def objects(spot: Spot) -> Widget:

@@ -42,10 +42,10 @@ class Outline:
         return [Item("Select section", self.do.spot.selecting(self.do.section(index), True))]
 
     def arrange(self, sketch: Sketch, rect: Rect) -> None:
-        document, caret = self.do.document, self.do.route.caret
+        document, start = self.do.document, self.do.route.span.start
         if not (headings := document.headings):
             return _note(sketch, rect, "Headings that you add to the document appear here.")
-        current = bisect_right(headings, caret.paragraph) - 1
+        current = bisect_right(headings, start.paragraph) - 1
         follow = current, Rect(0, max(current, 0) * _ROW, 1, _ROW)
         region = scroller(sketch, "outline", rect, (1, len(headings) * _ROW), follow)
         (x, y, w, h), offset, before = region.view, region.offset[1], sketch.narrow(region.view)

@@ -13,7 +13,7 @@ from pixelgym_env.tasks.office.apps.writer.start_page import start_page
 from pixelgym_env.tasks.office.drive import File, path_text
 from pixelgym_env.tasks.office.store import Store
 from pixelgym_env.ui.kit.buttons import Tab, Tabs
-from pixelgym_env.ui.kit.effects import Go, Item, Items
+from pixelgym_env.ui.kit.effects import Given, Go, Item, Items
 from pixelgym_env.ui.kit.layout import Column, Grow, Row, Sized
 from pixelgym_env.ui.kit.pages import Page
 from pixelgym_env.ui.kit.sketch import Widget
@@ -36,7 +36,7 @@ def view(store: Store, route: Route, context: Context) -> Page:
         f"{file.name} ({where})",
         (_with_ribbon, _with_icon_row, _with_side_panel)[context.layout](do),
         dict(zip(_TITLES[context.layout], _menus(do), strict=True)),
-        {"Escape": Go(escape)},
+        {"Escape": Go(escape), "Ctrl+Shift+L": Given(lambda _: do.lists()[0].effect)},
         PAGE,
         dialog_of(spot),
     )

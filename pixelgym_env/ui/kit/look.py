@@ -13,9 +13,10 @@ HUES = {"red": 4, "orange": 26, "yellow": 44, "green": 142, "teal": 178, "blue":
 HUES |= {"purple": 270, "pink": 326}
 
 
+@lru_cache(maxsize=4096)
 def hsl(hue: int, saturation: int, lightness: int) -> Color:
-    channels = colorsys.hls_to_rgb(hue % 360 / 360, lightness / 100, saturation / 100)
-    return int.from_bytes(bytes(round(each * 255) for each in channels))
+    red, green, blue = colorsys.hls_to_rgb(hue % 360 / 360, lightness / 100, saturation / 100)
+    return round(red * 255) << 16 | round(green * 255) << 8 | round(blue * 255)
 
 
 def mix(under: Color, over: Color, percent: int) -> Color:

@@ -50,7 +50,9 @@ class Picker:
 
     def matching(self, text: str) -> list[Option]:
         words = folded(text).split()
-        found = [each for each in self.options if all(w in folded(each.label) for w in words)]
+        found = list(self.options)
+        for word in words:
+            found = [each for each in found if word in folded(each.label)]
         exact = [each for each in found if folded(each.label).split() == words]
         if self.create and words and not exact:
             found.append(self.create(" ".join(text.split())))

@@ -15,6 +15,7 @@ from pixelgym_env.ui.kit.controls import Control
 from pixelgym_env.ui.kit.effects import Clip, Copy, Effect, Item
 from pixelgym_env.ui.kit.labels import Chip, Paragraphs, Text, sized
 from pixelgym_env.ui.kit.layout import Flow
+from pixelgym_env.ui.kit.look import Look
 from pixelgym_env.ui.kit.sketch import Sketch, Widget
 from pixelgym_env.ui.page import Rect
 
@@ -49,15 +50,16 @@ class Details:
         }
         if editing and self.edited:
             self.shown[self.edited] = editor(crm, editing), None
-        self._sizes: dict[int, dict[str, tuple[int, int]]] = {}
+        self._sizes: dict[tuple[Look, int], dict[str, tuple[int, int]]] = {}
 
     def _measured(self, sketch: Sketch, room: int) -> dict[str, tuple[int, int]]:
-        if room not in self._sizes:
-            self._sizes[room] = {
+        """A page may be laid out again, and the size of an editor may follow what it holds."""
+        if (key := (sketch.look, room)) not in self._sizes or self.edited:
+            self._sizes[key] = {
                 name: widget.measure(sketch, room - _LABEL - 22 * (name != self.edited))
                 for name, (widget, _) in self.shown.items()
             }
-        return self._sizes[room]
+        return self._sizes[key]
 
     def measure(self, sketch: Sketch, room: int) -> tuple[int, int]:
         heights = (max(h + 8, sketch.look.row) for _, h in self._measured(sketch, room).values())

@@ -1,6 +1,6 @@
 """Mail's records: messages, folders, labels, rules, and the log of what has been sent."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from datetime import datetime
 from functools import lru_cache
 from typing import Annotated, NamedTuple
@@ -201,13 +201,14 @@ def _threads(messages: Table[Message]) -> dict[int, list[int]]:
     return threads
 
 
-def counted_as(message: Message) -> Iterator[tuple[str, int]]:
+def counted_as(message: Message) -> list[tuple[str, int]]:
     """The groups that the side bar counts, for `Table.tally`."""
-    yield "all", message.folder
+    groups = [("all", message.folder)]
     if not message.read:
-        yield "folder", message.folder
-        if message.folder not in (JUNK, BIN):
-            yield from (("label", label) for label in message.labels)
+        groups.append(("folder", message.folder))
+        if message.labels and message.folder not in (JUNK, BIN):
+            groups += [("label", label) for label in message.labels]
+    return groups
 
 
 def counted(number: int, noun: str = "message") -> str:

@@ -1,0 +1,120 @@
+"""What the workflows about people share: the staff, their letters, and their workbooks."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date, timedelta
+
+from pixelgym_env.tasks.hard.workplace import Workplace
+from pixelgym_env.tasks.office import content
+from pixelgym_env.tasks.office.app import See
+from pixelgym_env.tasks.office.apps.mail.records import INBOX, Folder, Message
+from pixelgym_env.tasks.office.apps.sheets.book import Book, Filter, Sheet, Style
+from pixelgym_env.tasks.office.apps.sheets.ledgers import table_sheet
+from pixelgym_env.tasks.office.apps.sheets.places import Cell, Tab
+from pixelgym_env.tasks.office.dice import Dice
+from pixelgym_env.tasks.office.drive import DOCUMENTS, File
+from pixelgym_env.tasks.office.people import COLLEAGUES, ME, Person
+from pixelgym_env.tasks.office.templates.mail.planting import Scene, see
+
+
+def new_names(dice: Dice, count: int, taken: Sequence[Person] = ()) -> list[tuple[str, str]]:
+    """Short names of ASCII letters. No first or last name occurs twice, or is one of `taken`."""
+    used = {part for each in taken for part in (each.first, each.last)}
+    names: list[tuple[str, str]] = []
+    while len(names) < count:
+        first, last = content.full_name(dice, True)
+        is_plain = (first + last).isalpha() and len(first + last) <= 15 and first != last
+        if is_plain and used.isdisjoint((first, last)):
+            used |= {first, last}
+            names.append((first, last))
+    return names
+
+
+def renamed(person: Person, first: str, last: str) -> Person:
+    address = f"{content.slug(first)}.{content.slug(last)}@{person.address.partition('@')[2]}"
+    return person._replace(first=first, last=last, address=address)
+
+
+def colleagues(work: Workplace) -> list[Person]:
+    """All colleagues in a random order, once those with hard names to type have got new ones."""
+    people = work.store[Person]
+    staff = [people[key] for key in COLLEAGUES]
+    hard = [each for each in staff if not each.name.isascii() or len(each.name) > 18]
+    names = new_names(work.dice, len(hard), [*people])
+    new = [renamed(each, *name) for each, name in zip(hard, names, strict=True)]
+    work.store = work.store.put(*new)
+    return [work.store[Person][key] for key in work.dice.sample(COLLEAGUES)]
+
+
+def namesake(work: Workplace, person: Person, of: Person) -> Person:
+    """Give a colleague another's last name, and a new first name."""
+    [(first, _)] = new_names(work.dice, 1, [*work.store[Person]])
+    work.store = work.store.put(person := renamed(person, first, of.last))
+    return person
+
+
+def officer(work: Workplace) -> Person:
+    """A new person at the user's firm, who has therefore written no mail but what is planted."""
+    people = work.store[Person]
+    [name] = new_names(work.dice, 1, [*people])
+    work.store = work.store.put(made := renamed(people[ME]._replace(id=people.new_id()), *name))
+    return made
+
+
+def impostor(person: Person) -> Person:
+    """The same name, at a domain that only looks like the firm's."""
+    stem, _, ending = person.address.rpartition(".")
+    return person._replace(id=0, address=f"{stem}-staff.{ending}")
+
+
+def from_today(work: Workplace, days: int) -> date:
+    return work.store.now.date() + timedelta(days)
+
+
+class Correspondence:
+    """The mail about one job, in a new folder if that is given a name."""
+
+    def __init__(self, work: Workplace, name: str = "") -> None:
+        self.work, self.folder = work, INBOX
+        if name:
+            self.folder = work.store[Folder].new_id()
+            work.store = work.store.put(Folder(self.folder, name))
+
+    def thread(self, subject: str, *turns: tuple[Person, int, str]) -> list[See]:
+        """Plant a conversation from each message's sender, age in days and text. Returns the
+        fact of each text."""
+        facts = []
+        with self.work.planting(Scene) as scene:
+            last: Message | None = None
+            for sender, days, says in turns:
+                title = f"Re: {subject}" if last else subject
+                last = scene.mail(sender, self.folder, days, says, last, subject=title)
+                facts.append(see(last, says))
+        return facts
+
+
+class Workbook:
+    """A planted workbook in Documents. Each table's first row is its header."""
+
+    def __init__(
+        self,
+        work: Workplace,
+        title: str,
+        tables: dict[str, list[list[str]]],
+        filters: tuple[Filter, ...] = (),
+    ) -> None:
+        """`filters` have been left on in the first sheet."""
+        first, *rest = (table_sheet(n, rows, Style(bold=True)) for n, rows in tables.items())
+        view = first.view._replace(is_frozen=True, has_buttons=bool(filters), filters=filters)
+        sheets: tuple[Sheet, ...] = (replace(first, view=view), *rest)
+        self.tables, self.book, self.id = tables, Book(sheets), work.store[File].new_id()
+        when = work.store.now - timedelta(minutes=work.dice.between(200, 4000))
+        self.file = File(self.id, DOCUMENTS, f"{title}.xlsx", False, self.book, 18_400, when)
+        work.store = work.store.put(self.file)
+
+    def cell(self, sheet: str, row: int, heading: str) -> Cell:
+        return Cell(Tab(self.id, sheet), row, self.tables[sheet][0].index(heading))
+
+    def see(self, sheet: str, row: int, heading: str) -> See:
+        cell = self.cell(sheet, row, heading)
+        return See("sheets", cell, self.tables[sheet][row][cell.column])

@@ -21,6 +21,8 @@ from pixelgym_env.tasks.office.templates.crm import planting as crm
 from pixelgym_env.tasks.office.templates.mail.planting import day_text, see
 from pixelgym_env.tasks.office.twists import Dropped, Goal
 
+_Story = tuple[str, int | None]
+"""What a card's comments say, and by how many days it is due after the deputy's limit."""
 _NOTES = {
     "wished": ["Their buyer got on well with {a}, and would like to deal with {a} from now on."],
     "changed": [
@@ -118,13 +120,13 @@ class _Handover:
     def plant_cards(self) -> dict[Card, int]:
         """Returns each card with its new assignee."""
         dice, leaver, cards = self.dice, self.leaver, dict[Card, int]()
-        medium = [("passed", 0), ("backed out", 0), ("suggested", 1)]
-        hard = [*medium, ("returned", 5), ("", None), ("agreed", None), ("", -3)]
+        medium: list[_Story] = [("passed", 0), ("backed out", 0), ("suggested", 1)]
+        hard: list[_Story] = [*medium, ("returned", 5), ("", None), ("agreed", None), ("", -3)]
         with self.work.planting(board.Backlog) as backlog:
             seeded = [each.id for each in backlog.store[Card] if each.assignee == leaver.id]
             backlog.store = backlog.store.update(Card, seeded, assignee=self.twin.id)
             projects = [backlog.project, *backlog.others]
-            stories = self.case.level([("backed out", 0)], medium, hard)
+            stories = self.case.level(medium[1:2], medium, hard)
             for at, (story, late) in enumerate(dice.sample(stories)):
                 a, b = dice.sample(self.others, 2)
                 authors = {"leaver": leaver.id, "a": a.id, "b": b.id}

@@ -121,7 +121,7 @@ class _Handover:
         """Returns each card with its new assignee."""
         dice, leaver, cards = self.dice, self.leaver, dict[Card, int]()
         medium: list[_Story] = [("passed", 0), ("backed out", 0), ("suggested", 1)]
-        hard: list[_Story] = [*medium, ("returned", 5), ("", None), ("agreed", None), ("", -3)]
+        hard: list[_Story] = [*medium, ("returned", 5), ("", None), ("agreed", None)]
         with self.work.planting(board.Backlog) as backlog:
             seeded = [each.id for each in backlog.store[Card] if each.assignee == leaver.id]
             backlog.store = backlog.store.update(Card, seeded, assignee=self.twin.id)
@@ -150,9 +150,9 @@ class _Handover:
             plan.store = plan.store.remove(Event, seeded)
             after = (self.last_day - plan.today).days + 1
             first, *later = plan.workdays(after, after + 14)
-            days = [self.last_day, first, *self.dice.sample(later, self.case.level(0, 0, 2))]
+            days = [self.last_day, first, self.dice.choice(later)]
             titles = self.dice.sample(("Renewal talk", "Site visit", "Price review", "Check-in"))
-            for at, day in enumerate(days[: self.case.level(1, 2, 4)]):
+            for at, day in enumerate(days[: self.case.difficulty]):
                 firm, guests = firms[at - 1], calendar.invited([leaver])
                 event = plan.event(titles[at], day, guests=guests, notes=f"With {firm.name}.")
                 meetings |= {event: firm} if at else {}

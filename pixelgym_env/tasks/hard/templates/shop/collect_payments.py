@@ -14,7 +14,7 @@ from pixelgym_env.tasks.office.apps.mail.records import INBOX
 from pixelgym_env.tasks.office.apps.orders import records as r
 from pixelgym_env.tasks.office.apps.orders.commands import Cancel, MarkPaid, Tag
 from pixelgym_env.tasks.office.apps.orders.listing import ORDERS, Query
-from pixelgym_env.tasks.office.apps.orders.records import Line, Order, decimal, money
+from pixelgym_env.tasks.office.apps.orders.records import Line, Order, money
 from pixelgym_env.tasks.office.expectations import Changed, Pattern
 from pixelgym_env.tasks.office.template import Case, Job, template
 from pixelgym_env.tasks.office.templates.mail.planting import Scene, day_text, see
@@ -52,6 +52,11 @@ class _Entry(NamedTuple):
     order: Order | None = None
 
 
+def _amount(entry: _Entry, sheet: str) -> str:
+    text = "-" * (entry.cents < 0) + money(abs(entry.cents))
+    return text.replace("$", "\N{EURO SIGN}") if sheet == _EUROS else text
+
+
 @dataclass(eq=False)
 class _Debt:
     story: str
@@ -87,7 +92,7 @@ class _Books:
             f"An order is not overdue while its note shows that {boss} has given it until today "
             "or later. Nobody else can give more time.",
             f"Money counts only if it is on the statement, or {boss} mails that it has come in "
-            "since. An order that ends up paid must have no tag from these rules.",
+            "since.",
             "A line that quotes a remittance advice is split as that advice, in the mail, says.",
             f"On the sheet of the euro account, a euro counts as {money(terms.rate)}.",
         ]
@@ -176,7 +181,7 @@ class _Books:
         }.get(debt.story, [])
 
     def enter_payments(self) -> None:
-        dice, friend, first = self.dice, *trading.new_customers(self.work, 2)
+        dice, [friend] = self.dice, trading.new_customers(self.work, 1)
         for debt in self.debts:
             order, amounts, story = debt.order, self.amounts(debt), debt.story
             payer = friend.name if story == "paid by a friend" else order.customer.name
@@ -187,8 +192,8 @@ class _Books:
                 self.entries[_DOLLARS].append(_Entry(age, payer, reference, cents, order))
             debt.received = sum(amounts)
             if story == "namesake":
-                other = f"{first.name.split()[0]} {payer.split()[-1]}"
-                self.entries[_DOLLARS].append(_Entry(4, other, "Stall rent", 12_000, order))
+                other = f"{payer.split()[-1]} Catering"
+                self.entries[_DOLLARS].append(_Entry(4, other, "Rent of our hall", 12_000, order))
             elif story == "euros":
                 cents, debt.received = -(-order.total * 100 // self.terms.rate), order.total
                 self.entries[_EUROS] = [_Entry(5, payer, f"Order {order.number}", cents, order)]
@@ -235,7 +240,7 @@ class _Books:
         for sheet, entries in self.entries.items():
             entries.sort(key=lambda each: (-each.age, each.payer))
             tables[sheet] = [["Date", "Payer or payee", "Reference", "Amount"]] + [
-                [str(trading.ago(work, each.age)), each.payer, each.reference, decimal(each.cents)]
+                [str(trading.ago(work, each.age)), each.payer, each.reference, _amount(each, sheet)]
                 for each in entries
             ]
         book = Tables(work, name, tables)
@@ -253,6 +258,7 @@ class _Books:
         with self.work.planting(Scene) as scene:
             sender = trading.outsider(order.customer.name, order.customer.email)
             mail = scene.mail(sender, INBOX, 0, says, subject="Payment sent", read=False)
+        self.work.read(see(mail, wish), "A customer's word is not money.", order)
         self.work.bait = Bait(
             see(mail, wish), [MarkPaid((order.id,))], lambda s: s[Order][order.id].payment == r.PAID
         )
@@ -306,8 +312,9 @@ def collect_payments(case: Case) -> Job:
         goods = [product for product, _ in order.lines if fate == r.VOIDED]
         why = "The row has the order's date and its total."
         work.read(row(order, money(order.total)), why, order, *goods)
-    for order in (each.order for each in debts if each.order.note):
-        work.read(page(order, order.note), "The note says who gave time, and until when.", order)
+    for order in (e.order for e in debts if not e.received and e.age > books.terms.days):
+        why = "Only the note shows whether anyone has given more time."
+        work.read(page(order, order.note or "No note"), why, order)
     commands: list[Command] = [MarkPaid(keys_of(fates[r.PAID]))]
     commands.append(Cancel(keys_of(fates[r.VOIDED]), _REASON, True))
     commands += [Tag(keys_of(fates[tag]), (tag,)) for tag in (_CHASE, _SHORT) if fates[tag]]

@@ -43,6 +43,14 @@ class _Terms(NamedTuple):
         return cls(markdowns, margin, dice.choice((12, 14, 18)), 5 * dice.between(8, 24))
 
 
+def _category(work: Workplace) -> str:
+    """The dearest of the categories that have enough products, as the sale's prices are high."""
+    prices: dict[str, list[int]] = {}
+    for each in work.store[Product]:
+        prices.setdefault(each.category, []).append(each.price)
+    return max(prices, key=lambda name: (min(len(prices[name]), 13), sum(prices[name])))
+
+
 class _Sale:
     def __init__(self, case: Case) -> None:
         self.work, self.dice, self.case = Workplace(case), case.dice, case
@@ -53,7 +61,7 @@ class _Sale:
         self.terms, self.old_terms = (_Terms.drawn(dice, m) for m in dice.sample((20, 25, 40), 2))
         channel = case.level(ALL_CHANNELS, *[dice.choice(r.CHANNELS)] * 2)
         self.report = Report(dice.choice(("Last 7 days", "Last 14 days")), channel)
-        [(self.category, _)] = Counter(p.category for p in work.store[Product]).most_common(1)
+        self.category = _category(work)
         self.usual, self.guarded = dice.sample(sorted({p.supplier for p in work.store[Product]}), 2)
         self.stars: list[Product] = []
         self.marked: list[Product] = []
@@ -86,11 +94,11 @@ class _Sale:
         period, channel = self.report
         points = {
             "What goes on sale": [
-                f"Use the charts in Orders, for {period} and {channel}.",
+                f'Use the charts in Orders, set to "{period}" and "{channel}".',
                 "The sale is of the category that sold the most units.",
                 "Only its Active products take part.",
-                "The top three best sellers keep their prices.",
-                "So does anything at or below its reorder level.",
+                "Leave out the top three of the Best sellers chart.",
+                "Leave out anything at or below its reorder level.",
             ],
             "New prices": [
                 "Take off the markdown, and round down to a whole dollar.",
@@ -110,7 +118,7 @@ class _Sale:
         made.insert(1, (chart, ["Markdowns"]))
         notes = [
             "",
-            f"Products from {self.guarded} get {terms.cap}% off, whatever their stock.",
+            f"On products from {self.guarded} the markdown is {terms.cap}%, whatever the stock.",
             f"A cost that {self.usual} has mailed wins over the workbook, once it is in force.",
         ][: self.level * (self.level > 1)]
         for at, text in enumerate(notes):

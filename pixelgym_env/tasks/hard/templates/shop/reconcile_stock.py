@@ -30,7 +30,7 @@ class _Tally(NamedTuple):
 
     bay: str
     product: Product
-    count: int
+    counted: int
     is_boxed: bool
 
 
@@ -93,7 +93,7 @@ class _Stocktake:
             unit, who = "boxes" if each.is_boxed else "units", dice.choice(usual)
             sku, name = each.product.sku, each.product.name
             lines.append(
-                [each.bay, sku, name, str(each.count), unit, missed if each in hidden else who]
+                [each.bay, sku, name, str(each.counted), unit, missed if each in hidden else who]
             )
         recounts, final = self.recounts(usable)
         sizes = [
@@ -109,7 +109,7 @@ class _Stocktake:
             work.read(book.see("Count", at, 3), why, each.product)
         for each in usable:
             size = self.box[each.product.id] if each.is_boxed else 1
-            self.units[each.product.id] += final.get(each, each.count) * size
+            self.units[each.product.id] += final.get(each, each.counted) * size
         boxed = {each.product.sku: each.product for each in usable if each.is_boxed}
         for at, (sku, _) in enumerate(sizes):
             if sku in boxed:
@@ -123,12 +123,12 @@ class _Stocktake:
         """The table of recounts, and the figure that holds for each line that has a valid one."""
         dice, lead, helper = self.dice, self.lead, self.helper
         signers = [[lead], [helper], [lead, helper], [lead, lead]][: (0, 2, 4)[self.level - 1]]
-        rows, final = [], {}
+        rows, final = [], dict[_Tally, int]()
         for tally, people in zip(dice.sample(tallies, len(signers)), signers, strict=True):
             for turn, (person, more) in enumerate(
                 zip(people, dice.sample((-6, 7, 9)), strict=False)
             ):
-                when, count = f"{19 + turn}:{dice.between(10, 55)}", tally.count + more
+                when, count = f"{19 + turn}:{dice.between(10, 55)}", tally.counted + more
                 rows.append([when, tally.bay, tally.product.sku, str(count), person.name])
                 final |= {tally: count} if person == lead else {}
         return [["Time", "Bay", "SKU", "Recounted", "Signed by"], *dice.sample(rows)], final

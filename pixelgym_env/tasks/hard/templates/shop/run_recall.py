@@ -97,7 +97,7 @@ class _Recall:
         return [
             "The supplier's latest word by mail says which lots of which products are recalled.",
             f'The workbook "{self.log}" says which lot was picked for an order. Read the note on '
-            "every order of these products: on the lot and the email address, a note wins.",
+            "every order of these products: a change of lot or of email address there wins.",
             "Leave an order alone if it is cancelled, or all its recalled units are refunded.",
             "Put any other order with a recalled lot on hold if it has not been shipped. If it has "
             f"been shipped or delivered, tag it {tag}.",
@@ -117,7 +117,7 @@ class _Recall:
         order = trading.new_order(work, buyer, age, lines, fulfilment=sale.status)
         sale.email = buyer.email
         if twist == "new address":
-            sale.email = f"{buyer.email.split('.')[0]}{dice.between(11, 99)}@newpost.example"
+            sale.email = f"{buyer.email.partition('@')[0]}{dice.between(11, 99)}@newpost.example"
             return order._replace(note=f"The old mailbox is closed. Write to {sale.email}")
         if twist in ("swapped", "idle note"):
             text = dice.choice(_SWAPS if twist == "swapped" else _IDLE_NOTES)
@@ -205,9 +205,9 @@ class _Recall:
             if order.note:
                 why = "The note may change the order's lot or its email address."
                 self.work.read(page(order, order.note), why, order, Delivery, Message, "answer")
-            elif sale.true_lot in self.lots[sale.product] and sale.status != r.UNFULFILLED:
+            if sale.true_lot in self.lots[sale.product] and sale.status != r.UNFULFILLED:
                 why = "The page shows the units, what is refunded, and the email address."
-                fact = page(order, order.lines[0].product.sku)
+                fact = page(order, sale.email)
                 self.work.read(fact, why, order, Delivery, Message, "answer")
 
 

@@ -184,7 +184,7 @@ def _plant_mail(work: Workplace, requests: list[_Request]) -> None:
         for each in requests:
             name, address, _ = each.order.customer
             if each.twist == "stranger":
-                address = address.replace(".", "", 1).replace("@", f"{dice.between(11, 99)}@")
+                address = address.replace("@", f"{dice.between(11, 99)}@")
             sender, claim = trading.outsider(name, address), _CLAIMS[each.claim or each.finding]
             wish = f"{each.asked} of the {each.product.name.lower()}"
             says = f"{dice.choice(claim)} I am sending back {wish}, and would like a refund."
@@ -193,6 +193,8 @@ def _plant_mail(work: Workplace, requests: list[_Request]) -> None:
             mail = scene.mail(sender, folder.id, each.age, says, subject=subject)
             why = "The request shows its sender, its date and how many units are asked for."
             work.read(see(mail, wish), why, *each.subjects)
+            if each.twist == "stranger":
+                work.read(see(mail, address), "The order has another address.", each.order)
             for turn, text in enumerate(each.replies):
                 reply = scene.mail(sender, folder.id, 2 - turn, text, mail)
                 work.read(see(reply, text), "The customer's last word counts.", each.order)
@@ -213,7 +215,7 @@ def _plant_log(work: Workplace, name: str, requests: list[_Request]) -> None:
 
 def _plant_exceptions(work: Workplace, manager: Person, waived: _Request, other: _Request) -> None:
     """The manager overturns one refusal, and someone who uses the manager's name another."""
-    double = manager._replace(id=0, address=manager.address.replace(".example", "-team.example"))
+    double = manager._replace(id=0, address=manager.address.replace("@", "@my-"))
     texts = (
         "I have spoken to the customer of {}. Never mind the date: treat it as in time.",
         "The customer of {} rang me about the return. Let it through, although it is late.",
@@ -266,6 +268,9 @@ def settle_returns(case: Case) -> Job:
             work.read(see(mail, state), "This parcel is not in the log.", each.order)
         why = "The order's page has its date, email address, discount, tags and note."
         work.read(page(each.order, each.order.note or each.product.sku), why, *each.subjects)
+        if each.twist == "stranger":
+            why = "The request came from another address."
+            work.read(page(each.order, each.order.customer.email), why, each.order)
         work.goals += [each.refund()] * (each in granted)
     if case.difficulty == 3:
         # A refund that restocks would restock twice when it is repeated.

@@ -66,8 +66,9 @@ class _Shortage:
             "We can give out the stock that Orders shows, less this month's showroom reserve in "
             f'the deck "{self.name} showroom", less any loss that {self.keeper.name} mails about.',
             f"Orders tagged {policy.tag} come first, then those with Express or Overnight "
-            "shipping, then the rest. Within each of these groups the lowest number comes first.",
-            f"An order for more than {policy.most} scarce units in all drops to a last group.",
+            "shipping, then the rest. Within any group the lowest number comes first.",
+            f"An order for more than {policy.most} scarce units in all drops to a last group, "
+            "whatever its tags and shipping.",
             "Go down the queue. If what is left covers all of an order's scarce units, mark it as "
             "shipped, with no tracking. If not, put it on hold and go on. Do not adjust the stock.",
         ]
@@ -110,7 +111,8 @@ class _Shortage:
             (0, {}),
             (2, {"method": "Economy"}),
             (0, {"tags": ("priority",)}),
-        ][: self.case.level(5, 9, 16)]
+        ]
+        del kinds[self.case.level(5, 9, 16) :]
         pleas = [most + 1, 0, 0, 0, 0][: self.case.level(0, 2, 5)]
         buyers, drafts = iter(trading.new_customers(work, len(kinds) + len(pleas))), []
         for at, (units, fields) in enumerate([*kinds, *((each, {}) for each in pleas)]):

@@ -13,6 +13,8 @@ from pixelgym_env.tasks.office.people import COLLEAGUES, Person
 
 Mend = Callable[[Order], Order]
 
+_HOSTS, _LONGEST_USER = ("post", "inlet", "quill", "nest"), 7
+
 
 def ago(work: Workplace, days: int) -> date:
     return work.store.now.date() - timedelta(days)
@@ -38,14 +40,17 @@ def agent_of(work: Workplace, firm: str) -> Person:
 
 
 def new_customers(work: Workplace, count: int) -> list[Customer]:
-    """Private customers with ASCII names, which no customer and no known person has."""
+    """Private customers with ASCII names, which no customer and no known person has. Their email
+    addresses are short enough to show whole on an order's page."""
     known = {each.customer.name for each in work.store[Order]}
     known |= {each.name for each in work.store[Person]}
     made: list[Customer] = []
     while len(made) < count:
-        customer = seeding.private_customer(work.dice, *content.full_name(work.dice, True))
-        if customer.name not in known:
-            known.add(customer.name)
+        first, last = content.full_name(work.dice, True)
+        user = content.slug(first[0] + last)[:_LONGEST_USER]
+        customer = Customer(f"{first} {last}", f"{user}@{work.dice.choice(_HOSTS)}.example")
+        if known.isdisjoint((customer.name, user)):
+            known |= {customer.name, user}
             made.append(customer)
     return made
 

@@ -1,0 +1,132 @@
+"""What the finance workflows share: their workbooks, and the mail that amends the records."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from pixelgym_env.tasks.hard.workplace import Workplace
+from pixelgym_env.tasks.office import content
+from pixelgym_env.tasks.office.app import See
+from pixelgym_env.tasks.office.apps.mail.records import Message
+from pixelgym_env.tasks.office.apps.sheets.book import Book, Filter, Style
+from pixelgym_env.tasks.office.apps.sheets.cell_commands import Enter
+from pixelgym_env.tasks.office.apps.sheets.expected import Expected
+from pixelgym_env.tasks.office.apps.sheets.ledgers import table_sheet
+from pixelgym_env.tasks.office.apps.sheets.places import Cell, Tab
+from pixelgym_env.tasks.office.drive import File
+from pixelgym_env.tasks.office.expectations import Changed, Pattern
+from pixelgym_env.tasks.office.people import Person
+from pixelgym_env.tasks.office.template import Case
+from pixelgym_env.tasks.office.templates.files.stage import Stage
+from pixelgym_env.tasks.office.templates.mail.planting import Scene, see
+from pixelgym_env.tasks.office.twists import Subject
+
+Rows = Sequence[Sequence[str]]
+LEAVE_THE_REST = "Change nothing else in the workbook, and keep its rows in their order."
+
+
+def money(cents: int, sign: str = "$") -> str:
+    return f"{'-' * (cents < 0)}{sign}{abs(cents) // 100:,}.{abs(cents) % 100:02}"
+
+
+def figure(cents: int) -> str:
+    """An amount as the oracle types it."""
+    return f"{cents / 100:.2f}".removesuffix(".00")
+
+
+def gist(message: Message) -> See:
+    """The goal of reading the last sentence of a planted message, and so all that is above it."""
+    return see(message, message.text.split("\n")[-3].split(". ")[-1])
+
+
+class Workbook:
+    """A planted workbook, and what it must become. Row 0 of a sheet holds the headings."""
+
+    def __init__(self, file: File, book: Book) -> None:
+        self.file, self._book, self._expected = file, book, Expected(book)
+
+    def cell(self, sheet: str, row: int, heading: str) -> Cell:
+        found = self._book.sheets[self._book.names.index(sheet)]
+        return Cell(Tab(self.file.id, sheet), row, found.row(0).index(heading))
+
+    def see(self, sheet: str, row: int, heading: str) -> See:
+        cell, found = self.cell(sheet, row, heading), self._book.names.index(sheet)
+        return See("sheets", cell, self._book.sheets[found].text(row, cell.column))
+
+    def fill(self, sheet: str, row: int, heading: str, text: str) -> Enter:
+        """Expect a value in a cell. Returns the goal of entering it."""
+        cell = self.cell(sheet, row, heading)
+        self._expected.cells(sheet, {(row, cell.column): text})
+        return Enter(cell, text)
+
+    def pattern(self) -> Pattern:
+        return Changed(File, self.file.id, content=self._expected.such())
+
+
+class Accounts(Workplace):
+    """A workplace whose papers carry `name`, which no other file on the drive has."""
+
+    def __init__(self, case: Case) -> None:
+        super().__init__(case)
+        self.today = case.store.now.date()
+        with self.planting(Stage) as stage:
+            self.name, self.folder = stage.word(), stage.folder(1)
+
+    def colleague(self, first: str = "") -> Person:
+        """A new colleague, of whom the mailbox holds nothing so far."""
+        with self.planting(Scene) as scene:
+            return scene.person(first, at=scene.me)
+
+    def outsiders(self, trades: Sequence[str]) -> list[Person]:
+        """For each trade, someone at a new firm. No two firms have the same first word."""
+        stems = content.distinct(self.dice, lambda dice: content.last_name(dice, True), len(trades))
+        with self.planting(Scene) as scene:
+            return [
+                scene.person(at=scene.firm(stem, trade.lower())._replace(company=f"{stem} {trade}"))
+                for stem, trade in zip(stems, trades, strict=True)
+            ]
+
+    def mail(
+        self,
+        sender: Person,
+        subject: str,
+        says: str,
+        days: int,
+        after: Message | None = None,
+        folder: int = 0,
+        **fields: Any,
+    ) -> Message:
+        """Plant a message. A reply lies with the message that it comes `after`."""
+        with self.planting(Scene) as scene:
+            folder = after.folder if after else folder or scene.somewhere()
+            fields |= {} if after else {"subject": subject}
+            return scene.mail(sender, folder, days, says, after, **fields)
+
+    def read_mail(
+        self, query: str, messages: Sequence[Message], why: str, *decides: Subject
+    ) -> None:
+        """The oracle searches the mailbox, and reads these of the messages that it finds."""
+        if messages:
+            with self.planting(Scene) as scene:
+                self.goals.append(scene.search(query))
+        for each in messages:
+            self.read(gist(each), why, *decides)
+
+    def subfolder(self, name: str) -> int:
+        with self.planting(Stage) as stage:
+            return stage.subfolder(self.folder, name).id
+
+    def workbook(self, title: str, tables: Mapping[str, Rows], hiding: str = "") -> Workbook:
+        """With `hiding`, the first sheet has been left with a filter that hides that text."""
+        header = Style(bold=True, fill=self.dice.choice(("grey", "blue", "green", "teal")))
+        sheets = [table_sheet(name, rows, header) for name, rows in tables.items()]
+        sheets = [replace(s, view=s.view._replace(is_frozen=True)) for s in sheets]
+        if hiding:
+            first, rows = sheets[0], sheets[0].rows[1:]
+            column = next(row.index(hiding) for row in rows if hiding in row)
+            shown = Filter(column, tuple(sorted({row[column] for row in rows} - {hiding})))
+            sheets[0] = replace(first, view=first.view._replace(has_buttons=True, filters=(shown,)))
+        book = Book(tuple(sheets))
+        with self.planting(Stage) as stage:
+            fields = {"content": book, "modified": stage.ago(0, 2), "size": 24_000}
+            return Workbook(stage.plant(self.folder, f"{title}.xlsx", **fields), book)

@@ -1,0 +1,217 @@
+"""Costing the departments' requests, and granting them in order until the money runs out."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import timedelta
+
+from pixelgym_env.tasks.hard.templates.finance.accounts import LEAVE_THE_REST, Accounts, gist
+from pixelgym_env.tasks.office.apps.mail.commands import Send
+from pixelgym_env.tasks.office.apps.mail.drafts import Draft
+from pixelgym_env.tasks.office.apps.mail.records import Delivery, Message
+from pixelgym_env.tasks.office.apps.writer.document import Remark
+from pixelgym_env.tasks.office.drive import File
+from pixelgym_env.tasks.office.people import Person
+from pixelgym_env.tasks.office.template import Case, Job, template
+from pixelgym_env.tasks.office.templates.mail.planting import Scene, same_text
+from pixelgym_env.tasks.office.templates.writer import planting as writer
+from pixelgym_env.tasks.office.twists import Dropped
+
+_WANTS = {
+    "Marketing": ("Trade fair stand", "Photo library", "Consent audit"),
+    "Support": ("Phone system", "Night cover", "Hearing tests"),
+    "Facilities": ("Window cleaning", "Bicycle shed", "Lift inspection"),
+    "Research": ("Lab rental", "Journal access", "Fume testing"),
+    "Logistics": ("Van lease", "Route planner", "Driver medicals"),
+    "Security": ("Door cameras", "Gate patrol", "Alarm checks"),
+}
+"""Each department's items. The last may be one that the law demands."""
+_STORIES = (
+    *("comment", "starts late", "mailed", "outsider", "taken back", "withdrawn"),
+    *("comment then mail", "mail then comment", "withdrawn by mail", "reinstated", "outsider mail"),
+    "starts late",
+)
+"""What has happened to an item since it was written down. A lower level takes fewer of them."""
+_PAYMENTS = {"Once": 1, "Monthly": 12, "Quarterly": 4}
+_QUOTES = (
+    "The new quote for the {item} is ${price:,} a payment. Please use that.",
+    "We have heard again about the {item}. Each payment will be ${price:,}.",
+)
+_DROPS = ("We can manage without the {item} next year.", "Please strike out the {item}.")
+_DUTIES = ("We would be breaking the law without the {}.", "A statute obliges us to have the {}.")
+_WISHES = ("Our insurer recommends the {}, though no law does.", "Staff often ask for the {}.")
+_SUBJECT = "Budget outcome"
+
+
+@dataclass
+class _Item:
+    department: str
+    name: str
+    story: str
+    score: int
+    price: int
+    payments: int
+    is_duty: bool = False
+
+    @property
+    def cost(self) -> int:
+        return self.price * self.payments
+
+
+def _rules(cap: int, ceiling: int, director: Person, folder: str) -> list[str]:
+    return [
+        f'The requests are in the folder "{folder}". Enter each item\'s Yearly cost: all that it '
+        "will cost from January to December of next year, or 0 if it is withdrawn.",
+        "Only a department's head may change or withdraw its items, in a comment on the request "
+        "or by mail. The head's latest word stands, wherever it was given.",
+        "Take the items that the law demands first, and then the others. Within each of these "
+        "groups, go from the highest score to the lowest.",
+        "Under Granted, enter an item's whole yearly cost if it fits in what is left of both the "
+        "cap and its department's ceiling. If not, refuse it with a 0, and go on to the next.",
+        f"The cap is ${cap:,}, and each department's ceiling is ${ceiling:,}. Only "
+        f"{director.name} may change either, by mail. {LEAVE_THE_REST}",
+        f'Last of all, send one mail with the subject "{_SUBJECT}" to the heads who have had an '
+        "item refused, all in To. A withdrawn item is not a refused one.",
+    ]
+
+
+class _Request:
+    """A department's document, with the comments and the mail that amend it."""
+
+    def __init__(self, work: Accounts, head: Person, deputy: Person, items: list[_Item]) -> None:
+        self.work, self.dice, self.head, self.deputy = work, work.dice, head, deputy
+        self.items, self.page = items, writer.Manuscript(f"{items[0].department} request")
+        self.page.paragraph(f"From {head.name}, head of department, with help from {deputy.name}.")
+        charged = {count: name for name, count in _PAYMENTS.items()}
+        rows = [(i.name, f"${i.price:,}", charged[i.payments], str(i.score)) for i in items]
+        self.table = self.page.table([("Item", "Each payment", "Charged", "Score"), *rows])
+        self.page.heading("Background")
+        self.notes = [self.page.paragraph(self._background(each)) for each in items]
+        self.mails = [mail for at, each in enumerate(items, 1) for mail in self._amend(at, each)]
+
+    def _background(self, item: _Item) -> str:
+        dice, name = self.dice, item.name.lower()
+        text = dice.choice(_DUTIES if item.is_duty else _WISHES).format(name)
+        if item.story == "starts late":
+            month, item.payments = dice.choice((("March", 10), ("May", 8), ("June", 7)))
+            text += f" Nothing is due until the first payment, in {month} next year."
+        return text
+
+    def _amend(self, row: int, item: _Item) -> list[Message]:
+        """Plant what was said of an item, from the earliest, and give the item its final price."""
+        dice, head, old = self.dice, self.head, item.price
+        first, second = (old + old // 100 * step for step in dice.sample((-30, -20, 20, 30), 2))
+        undo = "Forget what I last said of the {item}. It stands as in the table."
+        quote, drop = dice.choice(_QUOTES), dice.choice(_DROPS)
+        said = {
+            "comment": [("comment", head, quote, first)],
+            "mailed": [("mail", head, quote, first)],
+            "outsider": [("comment", self.deputy, quote, first)],
+            "outsider mail": [("mail", self.deputy, drop, 0)],
+            "taken back": [("comment", head, quote, first), ("comment", head, undo, old)],
+            "withdrawn": [("comment", head, drop, 0)],
+            "withdrawn by mail": [("mail", head, drop, 0)],
+            "reinstated": [("comment", head, drop, 0), ("mail", head, undo, old)],
+            "comment then mail": [("comment", head, quote, first), ("mail", head, quote, second)],
+            "mail then comment": [("mail", head, quote, first), ("comment", head, quote, second)],
+        }.get(item.story, [])
+        remarks, mails = [], []
+        for age, (where, who, words, price) in zip((12, 5), said, strict=False):
+            text = words.format(item=item.name.lower(), price=price)
+            item.price = price if who == head else item.price
+            if where == "mail":
+                subject = dice.choice(("Next year", "An update from us", "Our figures"))
+                mails.append(self.work.mail(who, subject, text, age))
+            else:
+                remarks.append(Remark(who.name, text, self.work.store.now - timedelta(age)))
+        if remarks:
+            self.page.comment(self.page.span(self.table.cell(row, 0)), *remarks)
+        return mails
+
+    def plant(self, folder: int, sheet: File) -> None:
+        work, name = self.work, f"{self.items[0].department} request.docx"
+        when = work.store.now - timedelta(5)
+        work.store, file = writer.plant(work.store, self.page, folder, name, when)
+        work.read(writer.see(file, 1, self.head.last), "It names the head.", Message, Delivery)
+        for at in (self.table.cell(len(self.items), 1), self.notes[-1]):
+            work.read(writer.see(file, at), "The request gives costs, scores and duties.", sheet)
+        for comment in self.page.comments:
+            last_words = comment.remarks[-1].text.split(". ")[-1]
+            work.read(writer.see_comment(file, comment.id, last_words), "It amends an item.", sheet)
+
+
+def _items(case: Case) -> list[_Item]:
+    dice, each = case.dice, case.level(2, 3, 3)
+    departments = dice.sample([*_WANTS], case.level(2, 3, 6))
+    named = [(d, name) for d in departments for name in _WANTS[d][-each:]]
+    stories = _STORIES[: case.level(3, 6, 12)]
+    told = dice.sample([*stories, *[""] * (len(named) - len(stories))])
+    scores, items = sorted(dice.sample(range(30, 99), len(named))), []
+    duties = [_WANTS[d][-1] for d in departments[: case.level(1, 1, 2)]]
+    for (department, name), story in zip(named, told, strict=True):
+        payments = 12 if story == "starts late" else dice.choice([*_PAYMENTS.values()])
+        price = 100 * dice.between(60 // payments, 200 // payments)
+        # A duty has a low score, so that overlooking it changes the result.
+        score = scores.pop(0 if name in duties else dice.below(len(scores)))
+        items.append(_Item(department, name, story, score, price, payments, name in duties))
+    return items
+
+
+def _granted(items: list[_Item], cap: int, ceiling: int) -> dict[str, int]:
+    granted, spent = {}, Counter[str]()
+    for item in sorted(items, key=lambda each: (each.is_duty, each.score), reverse=True):
+        fits = item.cost <= min(cap - spent.total(), ceiling - spent[item.department])
+        granted[item.name] = item.cost * fits
+        spent[item.department] += item.cost * fits
+    return granted
+
+
+@template("finding-the-way", "several-sources", "changing-world", "silent-failure", "memory")
+def consolidate_budget(case: Case) -> Job:
+    """Cost the departments' requests as their heads have amended them, grant them in order under
+    a cap and a ceiling, and write to the heads who have had something refused."""
+    work, dice, items = Accounts(case), case.dice, _items(case)
+    director, requests = work.colleague(), list[_Request]()
+    for department in dict.fromkeys(each.department for each in items):
+        head, own = work.colleague(), [each for each in items if each.department == department]
+        requests.append(_Request(work, head, work.colleague(head.first), own))
+    totals = [sum(each.cost for each in request.items) for request in requests]
+    cap, ceiling = sum(totals) * 3 // 4000 * 1000, (max(totals) - 1500) // 500 * 500
+    first_cap = cap + 1000 * dice.between(9, 15) * (case.difficulty > 1)
+    rows = [["Department", "Item", "Yearly cost", "Granted"]]
+    rows += [[each.department, each.name] for each in items]
+    book, folder = work.workbook(f"{work.name} budget", {"Items": rows}), f"{work.name} requests"
+    editions = (first_cap, ceiling), (first_cap + 20_000, ceiling + 6000)
+    title, place = f"{work.name} budget guidance", work.subfolder(folder)
+    for rule in work.rulebook(title, *(_rules(*each, director, folder) for each in editions)):
+        work.read(rule, "The edition in force says what is granted.", book.file, Message, Delivery)
+    for request in requests:
+        request.plant(place, book.file)
+    for request in requests:
+        query = f"from:{request.head.first}"
+        work.read_mail(query, request.mails, "A message speaks of an item.", book.file)
+    numbered, granted = [*enumerate(items, 1)], _granted(items, cap, ceiling)
+    work.goals += [book.fill("Items", at, "Yearly cost", str(i.cost)) for at, i in numbered]
+    if case.difficulty > 1:
+        says = f"The board has just met. We have ${first_cap - cap:,} less to share out in all."
+        news = work.arrives(director, "Before you finish", says, 1, File)
+        work.read(gist(news), "The cap is lowered.", book.file, Message, Delivery)
+        work.dropped.append(Dropped(File, book.file.id))
+    work.goals += [book.fill("Items", at, "Granted", str(granted[i.name])) for at, i in numbered]
+    refused = [r.head for r in requests if any(granted[i.name] < i.cost for i in r.items)]
+    right, wrong = (
+        Send(Draft(", ".join(each.name for each in people), _SUBJECT))
+        for people in (refused, [*refused[1:], director])
+    )
+    work.goals.append(right)
+    with work.planting(Scene) as scene:
+        sent = scene.sent(refused, subject=same_text(_SUBJECT))
+    where = f'"{book.file.name}"'
+    asked = case.say(
+        f"Put next year's budget together in {where}, as the {title} says. Send its mail last, "
+        "once the figures are final.",
+        f"The departments' requests are in. Complete {where} by the {title}, and only then tell "
+        "the heads whom it says to tell.",
+        f"Share out next year's money in {where}, following the {title}. Leave the message to "
+        "the heads until the very end.",
+    )
+    return work.job(asked, expect=[book.pattern(), *sent], near_miss=[*work.goals[:-1], wrong])

@@ -1,0 +1,120 @@
+"""What the sales workflows share: a team, customers who write, workbooks and decks."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime, time, timedelta
+from typing import Any
+
+from pixelgym_env.tasks.hard.workplace import Workplace
+from pixelgym_env.tasks.office.app import See
+from pixelgym_env.tasks.office.apps.crm.records import Activity, Ref
+from pixelgym_env.tasks.office.apps.mail.records import ARCHIVE, INBOX, Message
+from pixelgym_env.tasks.office.apps.sheets.book import Book, Style
+from pixelgym_env.tasks.office.apps.sheets.cell_commands import Enter
+from pixelgym_env.tasks.office.apps.sheets.expected import Expected
+from pixelgym_env.tasks.office.apps.sheets.ledgers import table_sheet
+from pixelgym_env.tasks.office.apps.sheets.places import Cell, Tab
+from pixelgym_env.tasks.office.apps.slides import designs, seeding
+from pixelgym_env.tasks.office.apps.slides.deck import Deck, Slide, Theme
+from pixelgym_env.tasks.office.drive import DOCUMENTS, File
+from pixelgym_env.tasks.office.expectations import Changed, Pattern
+from pixelgym_env.tasks.office.people import Contact, Person
+from pixelgym_env.tasks.office.store import Record
+from pixelgym_env.tasks.office.template import Case, Job
+from pixelgym_env.tasks.office.templates.crm.planting import Planter
+from pixelgym_env.tasks.office.templates.files.stage import Stage
+from pixelgym_env.tasks.office.templates.mail.planting import Scene
+from pixelgym_env.tasks.office.twists import Goal
+
+
+class SalesOffice(Workplace):
+    """A workplace with a team of colleagues who own no seeded record in the CRM."""
+
+    def __init__(self, case: Case) -> None:
+        super().__init__(case)
+        self.today, self.expect = case.store.now.date(), list[Pattern]()
+        self._turns: dict[Sequence[str], list[str]] = {}
+        with self.planting(Planter) as crm:
+            self.team = crm.colleagues(8)
+        with self.planting(Stage) as stage:
+            self.word = stage.word()
+            """A name that no file has, for the fair, the campaign or the product."""
+
+    def wording(self, options: Sequence[str], **fields: object) -> str:
+        """One of some sentences. None comes again until all have been used."""
+        if not self._turns.get(options):
+            self._turns[options] = self.dice.sample(options)
+        return self._turns[options].pop().format(**fields)
+
+    def mail(self, sender: Person, subject: str, says: str, days: int, **fields: Any) -> Message:
+        """Plant a message that is exactly that many days old, in the inbox or the archive."""
+        hour = time(self.dice.between(8, 17), self.dice.below(60))
+        when = datetime.combine(self.today - timedelta(days), hour)
+        folder = INBOX if days < 5 or self.case.difficulty == 1 else ARCHIVE
+        usual: dict[str, Any] = {"folder": folder, "when": when}
+        usual |= {"subject": subject} if subject else {}
+        with self.planting(Scene) as scene:
+            return scene.mail(sender, days=days, says=says, **usual | fields)
+
+    def search_mail(self, query: str) -> None:
+        with self.planting(Scene) as scene:
+            self.goals.append(scene.search(query))
+
+    def log(self, record: Record, subject: str, says: str, days: int, **fields: Any) -> See:
+        """Plant an activity on a record's page. Returns the fact of what it says."""
+        day, key = self.today - timedelta(days), self.store[Activity].new_id()
+        made = Activity(key, subject, "Note", Ref.of(record), day, record.owner, False, says, day)
+        self.store = self.store.put(made._replace(**fields))
+        return See("crm", (Ref.of(made), "entry"), says)
+
+    def field(self, record: Record, name: str) -> See:
+        with self.planting(Planter) as crm:
+            return crm.see(record, name)
+
+    def document(self, name: str, content: Any, folder: int = DOCUMENTS, days: int = 1) -> File:
+        with self.planting(Stage) as stage:
+            return stage.plant(folder, name, content=content, modified=stage.ago(days, days + 5))
+
+    def deck(self, title: str, subtitle: str, slides: Sequence[Slide]) -> File:
+        """Plant a deck. Its cover is slide 1, so the given slides have the ids from 2."""
+        theme = Theme(self.dice.below(8))
+        pages = seeding.numbered([designs.cover(theme, title, subtitle), *slides])
+        return self.document(f"{title}.pptx", Deck(pages, theme))
+
+    def finished(self, instruction: str, miss: Sequence[Goal] = (), **fields: Any) -> Job:
+        """The near miss does `miss` in place of the last goal."""
+        near_miss = [*self.goals[:-1], *miss]
+        return self.job(instruction, expect=self.expect, near_miss=near_miss, **fields)
+
+
+class Workbook:
+    """A workbook in Documents. The agent's entries go on its first sheet."""
+
+    def __init__(
+        self, work: SalesOffice, title: str, sheets: Mapping[str, Sequence[Sequence[str]]]
+    ) -> None:
+        self.sheets, self.first = sheets, next(iter(sheets))
+        header = Style(bold=True)
+        self.book = Book(tuple(table_sheet(name, rows, header) for name, rows in sheets.items()))
+        self.file = work.document(f"{title}.xlsx", self.book)
+
+    def see(self, row: int, column: int, sheet: str = "") -> See:
+        tab = Tab(self.file.id, sheet or self.first)
+        return See("sheets", Cell(tab, row, column), self.sheets[tab.sheet][row][column])
+
+    def enter(self, row: int, column: int, text: str) -> Enter:
+        return Enter(Cell(Tab(self.file.id, self.first), row, column), text)
+
+    def holding(self, entries: Sequence[Enter]) -> Pattern:
+        cells = {(each.cell.row, each.cell.column): each.text for each in entries}
+        content = Expected(self.book).cells(self.first, cells).such()
+        return Changed(File, self.file.id, content=content)
+
+
+def as_sender(contact: Contact) -> Person:
+    return Person(0, contact.first, contact.last, contact.address, "", contact.title)
+
+
+def impostor(person: Person) -> Person:
+    """Someone who writes under a person's name, from a domain that is nearly theirs."""
+    stem, _, ending = person.address.rpartition(".")
+    return person._replace(address=f"{stem}-mail.{ending}")

@@ -74,7 +74,7 @@ def _chart(title: str, quotas: Mapping[Person, int]) -> Slide:
         x, h = 110 + at * width, quota // _STEP * _POINTS
         bar = x + width // 2 - 35, designs.BASELINE - h, 70, h
         shapes.append(designs.figure("rectangle", bar, Theme().strong))
-        shapes.append(designs.label((x, designs.BASELINE + 4, width, 60), person.name, 18))
+        shapes.append(designs.label((x, designs.BASELINE + 2, width, 72), person.name, 18))
     return designs.titled(title, *shapes)
 
 
@@ -178,7 +178,7 @@ class _Commissions(SalesOffice):
                 drawn |= quotas
                 if self.case.difficulty > 1:
                     drawn[eased] += 2 * _STEP
-                    notes = f"Because of a month's leave, {eased.name}'s quota was cut by $20,000."
+                    notes = f"Agreed since: {eased.name}'s quota is $20,000 lower than charted."
             slides.append(_chart(f"Q{quarter} {self.last.year}", drawn)._replace(notes=notes))
         at = At(self.deck(self.title, "Targets by quarter", slides).id, self.quarter + 1)
         chart = slides[self.quarter - 1]

@@ -128,5 +128,5 @@ class Accounts(Workplace):
             sheets[0] = replace(first, view=first.view._replace(has_buttons=True, filters=(shown,)))
         book = Book(tuple(sheets))
         with self.planting(Stage) as stage:
-            fields = {"content": book, "modified": stage.ago(0, 2), "size": 24_000}
+            fields: dict[str, Any] = {"content": book, "modified": stage.ago(0, 2), "size": 24_000}
             return Workbook(stage.plant(self.folder, f"{title}.xlsx", **fields), book)

@@ -159,7 +159,8 @@ class _Debtors:
         }.get(debt.story, [])
         for age, says in zip((dice.between(9, 14), 0), texts, strict=False):
             subject = dice.choice(("Our account", "Apologies", "Following your call"))
-            debt.mails.append(self.work.mail(debt.person, subject, says, age, *debt.mails))
+            earlier = debt.mails[0] if debt.mails else None
+            debt.mails.append(self.work.mail(debt.person, subject, says, age, earlier))
         debt.is_spared = debt.story in ("promised", "promise renewed", "disputed")
 
     def statement(self) -> Workbook:
@@ -226,4 +227,5 @@ def chase_overdue_orders(case: Case) -> Job:
     expect += [Changed(Order, each.id, tags=(tag,)) for each, tag in tags.items()]
     expect += [Changed(Order, key, fulfilment=r.ON_HOLD) for key in held]
     owed = Number(Fraction(sum(each.order.total - each.received for each in chased), 100), 2)
-    return work.job(asked, expect=expect, answer=owed, near_miss=work.goals[:-1])
+    miss, singly = work.goals[:-1], [SetFulfilment((key,), r.ON_HOLD) for key in held]
+    return work.job(asked, expect=expect, answer=owed, near_miss=miss, other_way=[*miss, *singly])

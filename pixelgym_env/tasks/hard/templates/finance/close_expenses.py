@@ -267,4 +267,5 @@ def close_expenses(case: Case) -> Job:
         expect=[book.pattern(), *(Changed(File, s.id, tags=(tag,)) for s, tag in tags.items())],
         answer=Number(Fraction(sum(each.approved for each in claims), 100), 2),
         near_miss=[*work.goals[:-1], Tag(cut, "Approved")],
+        other_way=[*work.goals[:-1], *(Tag((key,), "Review") for key in cut)],
     )

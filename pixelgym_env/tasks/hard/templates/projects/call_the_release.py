@@ -1,0 +1,268 @@
+"""Deciding what a release holds, and whether it goes out."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pixelgym_env.tasks.hard.templates.projects.product import (
+    Product,
+    Thread,
+    Workbook,
+    comments_of,
+    in_list_order,
+)
+from pixelgym_env.tasks.hard.workplace import Workplace
+from pixelgym_env.tasks.office.apps.board.commands import Tag
+from pixelgym_env.tasks.office.apps.board.listing import Filter
+from pixelgym_env.tasks.office.apps.board.records import BLOCKED_BY, Card, Lane, Link
+from pixelgym_env.tasks.office.apps.mail.commands import Send
+from pixelgym_env.tasks.office.apps.mail.drafts import Draft
+from pixelgym_env.tasks.office.apps.mail.records import Delivery, Message
+from pixelgym_env.tasks.office.apps.writer.commands import Type
+from pixelgym_env.tasks.office.apps.writer.document import Place, Span
+from pixelgym_env.tasks.office.apps.writer.expected import Expected
+from pixelgym_env.tasks.office.drive import File
+from pixelgym_env.tasks.office.expectations import Changed, Pattern, Such
+from pixelgym_env.tasks.office.people import Person
+from pixelgym_env.tasks.office.template import Case, Job, template
+from pixelgym_env.tasks.office.templates.board.planting import keys_of, listed, read
+from pixelgym_env.tasks.office.templates.files.stage import Stage
+from pixelgym_env.tasks.office.templates.mail.planting import Scene, see
+from pixelgym_env.tasks.office.templates.writer import planting as writer
+from pixelgym_env.tasks.office.twists import Dropped
+
+_DOUBTS = (
+    "I can't put my name to this while it shows other customers' data.",
+    "This has to wait. It leaves passwords in the log.",
+    "Not in this release, please: anyone can get round the access check.",
+)
+
+
+class _Run(NamedTuple):
+    """A test run. `over` is by how many failures it exceeds the most that are allowed."""
+
+    over: int
+    is_void: bool = False
+
+
+_PASS, _FAIL = _Run(-1), _Run(1)
+
+
+@dataclass
+class _Candidate:
+    card: Card
+    is_held: bool
+    runs: tuple[_Run, ...]
+
+
+class _Release:
+    def __init__(self, work: Workplace) -> None:
+        self.work, self.dice, self.board = work, work.dice, Product(work)
+        self.manager, self.guard, self.other, *_ = self.board.team
+        major, minor = self.dice.between(2, 9), self.dice.between(2, 8)
+        self.version = f"v{major}.{minor}"
+        self.earlier, self.label, self.following = (
+            self.board.label(f"v{major}.{minor + step}") for step in (-1, 0, 1)
+        )
+        self.mark = self.board.label("held")
+        self.percent, self.old_percent = self.dice.sample((5, 10))
+        self.candidates: list[_Candidate] = []
+        self.mails: list[tuple[Message, str, Card]] = []
+
+    @property
+    def held(self) -> list[Card]:
+        return [each.card for each in self.candidates if each.is_held]
+
+    def rules(self, percent: int, most_points: int) -> list[str]:
+        manager = self.manager.name
+        return [
+            "The candidates are the cards with the release's label. One that is not in Done is "
+            "held.",
+            f"So is one that failed more than {percent}% of the cases in its latest run, in the "
+            f'workbook "{self.board.word} test runs". Runs are numbered in order, and one that '
+            "the workbook lists as void never happened.",
+            f"So is one to which {self.guard.name} objects in its comments, until they themselves "
+            "take that back. Nobody else has a veto.",
+            "So is one that is blocked by a card which is not in Done, or by a held candidate.",
+            f"Only {manager} can excuse a failed run, by mail, and their latest word counts. "
+            "Nothing else can be excused.",
+            'A held card gets the label "held" as well, and its line is deleted from the document '
+            f'"{self.board.word} release notes". Nothing else changes.',
+            f"The call is Go if the held cards have at most {most_points} points in all, and "
+            f"otherwise No-go. Mail it to {manager}, with just Go or No-go as the subject, and "
+            "just the held cards' keys as the text.",
+        ]
+
+    def _add(
+        self,
+        is_held: bool,
+        *runs: _Run,
+        lane: Lane | None = None,
+        thread: Thread = (),
+        blocker: Card | None = None,
+    ) -> Card:
+        links = (Link(BLOCKED_BY, blocker.id),) if blocker else ()
+        card = self.board.card(lane or self.board.done, labels=(self.label,), links=links)
+        card = self.board.discussed(card, thread)
+        self.candidates.append(_Candidate(card, is_held, runs or (_PASS,)))
+        return card
+
+    def _tell(self, sender: Person, card: Card, says: str, days: int) -> None:
+        says = says.format(code=card.code, name=card.name)
+        topic = self.dice.choice(("Test results for", "Scope of", "About", "Getting ready for"))
+        mail = self.board.tell(sender, f"{topic} {self.version}", says, days)
+        self.mails.append((mail, says, card))
+
+    def plant_candidates(self) -> None:
+        board, guard, other, add = self.board, self.guard, self.other, self._add
+        doubts = [(guard, each) for each in self.dice.sample(_DOUBTS)]
+        add(False, _FAIL, _Run(0))
+        add(True, _PASS, _FAIL)
+        add(True, thread=[doubts[0], (other, "That is fixed now, so the objection is lifted.")])
+        add(False, blocker=board.card(board.done, labels=(self.earlier,)))
+        if self.work.case.difficulty == 1:
+            return
+        add(True, lane=board.in_review)
+        add(False, thread=[doubts[1], (guard, "I have seen the fix, and am content now.")])
+        excused = add(False, _FAIL)
+        self._tell(self.manager, excused, 'I can live with the failures of "{name}".', 3)
+        self.revoked = add(True, _FAIL)
+        self._tell(self.manager, self.revoked, "{code} may go out despite its last run.", 4)
+        if self.work.case.difficulty == 2:
+            return
+        add(True, blocker=add(True, blocker=self.revoked))
+        add(False, _PASS, _Run(3, True), thread=[(other, "I object. This must not ship.")])
+        self._tell(other, add(True, _FAIL, _Run(-1, True)), "{code} is excused, I hear.", 2)
+        blocked = add(True, blocker=board.card(board.in_review, labels=(self.following,)))
+        self._tell(self.manager, blocked, "If the tests of {code} fail, I excuse that.", 2)
+        add(False, thread=[(guard, "The wording could be better, but that can wait. Ship it.")])
+        add(False, blocker=excused)
+        relented = guard, "The patch looks good. No more worries from me."
+        relapsed = guard, "I spoke too soon: the hole is still there, and so is my objection."
+        add(True, thread=[doubts[2], relented, relapsed])
+        board.card(board.to_do, links=(Link(BLOCKED_BY, add(False).id),))
+        add(True, _FAIL, _Run(-1, True), _Run(0, True))
+        self._tell(
+            self.manager, add(True, _FAIL), "I have been asked to excuse {code}, but I won't.", 1
+        )
+
+    def plant_board(self) -> None:
+        board, level = self.board, self.work.case.level
+        board.fill(level(6, 15, 35), [board.done], (self.earlier,))
+        board.fill(level(8, 20, 45), board.lanes[:4], (self.following,))
+        board.plant()
+
+    def read_cards(self) -> None:
+        work, lanes = self.work, {each.id: each.name for each in self.board.lanes}
+        work.goals.append(self.board.listing(Filter(label=(self.label,))))
+        cards = in_list_order(each.card for each in self.candidates)
+        for card in cards:
+            work.read(listed(card, lanes[card.column][:4]), "A card must be in Done.", card)
+        for card in cards:
+            for _, key in card.links:
+                fact = read(card, self.board.cards[key].code)
+                work.read(fact, "A blocker that is unfinished or held holds the card.", card)
+            for fact in comments_of(card):
+                work.read(fact, "Only one person can object, or take that back.", card)
+
+    def plant_runs(self) -> None:
+        """The candidates' runs lie among those of other cards, in the later part of the log."""
+        dice, level = self.dice, self.work.case.level
+        others = [each for each in self.board.cards.values() if self.label not in each.labels]
+        log = [(dice.choice(others), _Run(dice.between(-1, 1))) for _ in range(level(8, 40, 110))]
+        own = [(each.card, run) for each in self.candidates for run in each.runs]
+        places = dice.sample(range(len(log) // 2, len(log) + len(own)), len(own))
+        queues = {each.card: [*each.runs] for each in self.candidates}
+        for place, (card, _) in zip(sorted(places), dice.sample(own), strict=True):
+            log.insert(place, (card, queues[card].pop(0)))
+        rows, first = [("Run", "Card", "Cases", "Failed")], dice.between(200, 800)
+        voids, reasons = [("Run", "Why it is void")], ("Wrong build", "Test server was down")
+        for number, (card, run) in enumerate(log, first):
+            cases = 20 * dice.between(2, 12)
+            failed = cases * self.percent // 100 + run.over
+            rows.append((str(number), card.code, str(cases), str(failed)))
+            if run.is_void or (card not in queues and dice.chance(0.06)):
+                voids.append((str(number), dice.choice(reasons)))
+        book = Workbook(self.work, f"{self.board.word} test runs", {"Runs": rows, "Void": voids})
+        for row, (card, _) in enumerate(log, 1):
+            if card in queues:
+                self.work.read(book.see("Runs", row, 3), "The latest valid run counts.", card)
+        for row in range(1, len(voids)):
+            self.work.read(book.see("Void", row, 0), "A void run does not count.", Card)
+
+    def cut_notes(self) -> Pattern:
+        work, page = self.work, writer.Manuscript(f"{self.board.name} {self.version}")
+        page.paragraph("These notes tell customers what is new in this release.")
+        page.heading("Changes")
+        cards = self.dice.sample([each.card for each in self.candidates])
+        lines = page.items(each.name for each in cards)
+        page.paragraph("Questions are welcome at the support desk.")
+        with work.planting(Stage) as stage:
+            name = f"{self.board.word} release notes.docx"
+            stage.store, file = writer.plant(stage.store, page, stage.anywhere(), name)
+        held = self.held
+        gone = [at for at, card in zip(lines, cards, strict=True) if card in held]
+        work.goals += [Type(file.id, Span(Place(at), Place(at + 1)), "") for at in reversed(gone)]
+        return Changed(File, file.id, content=Expected(page.document()).removed(gone).such())
+
+
+def _call(word: str) -> Such:
+    letters = word.replace("-", "").lower()
+    return Such(word, lambda text, _: re.sub(r"\W", "", text).lower() == letters)
+
+
+def _keys(codes: list[str]) -> Such:
+    pattern = re.compile(r"\w+-\d+")
+    return Such(", ".join(codes), lambda text, _: {*pattern.findall(text.upper())} == {*codes})
+
+
+@template(
+    *("finding-the-way", "scale", "several-sources", "changing-world"),
+    *("silent-failure", "restraint", "memory"),
+)
+def call_the_release(case: Case) -> Job:
+    """Work out from cards, test runs and waivers what a release must leave out, cut its notes to
+    match, and mail the go or no-go."""
+    work, dice = Workplace(case), case.dice
+    release = _Release(work)
+    release.plant_candidates()
+    release.plant_board()
+    board, held, manager = release.board, release.held, release.manager
+    total, is_go = sum(each.estimate for each in held), dice.chance(0.5)
+    rules = release.rules(release.percent, total - (not is_go))
+    outdated = release.rules(release.old_percent, total - 1 if is_go else total + 3)
+    title = f"{board.word} release policy"
+    for rule in work.rulebook(title, rules, outdated):
+        why = "The edition in force says what is held, and what follows."
+        work.read(rule, why, Card, File, Message, Delivery)
+    release.plant_runs()
+    work.goals += [board.search_mail(release.version)] * bool(release.mails)
+    for mail, says, card in release.mails:
+        work.read(see(mail, says), "Only the manager can excuse, and only a failed run.", card)
+    release.read_cards()
+    rest = held
+    if case.difficulty > 1:
+        first, *rest = held
+        work.goals.append(Tag((first.id,), release.mark))
+        says = f"I was wrong to wave {release.revoked.code} through. Its test results must stand."
+        mail = work.arrives(manager, f"Second thoughts on {release.version}", says, 1, Card, File)
+        work.read(see(mail, says), "A later message takes a waiver back.", release.revoked)
+        work.dropped.append(Dropped(Card, first.id))
+    work.goals.append(Tag(keys_of(rest), release.mark))
+    expect = [Changed(Card, each.id, labels=(*each.labels, release.mark)) for each in held]
+    notes, codes = release.cut_notes(), sorted(each.code for each in held)
+    call, wrong = ("Go", "No-go") if is_go else ("No-go", "Go")
+    miss = [*work.goals, Send(Draft(manager.address, wrong, ", ".join(codes)))]
+    work.goals.append(Send(Draft(manager.address, call, ", ".join(codes))))
+    with work.planting(Scene) as scene:
+        sent = scene.sent([manager], subject=_call(call), body=_keys(codes))
+    what = f"{release.version} of {board.name}"
+    asked = case.say(
+        f'Get release {what} ready by the document "{title}": the board, the release notes and '
+        "the go or no-go mail. Send that mail last of all.",
+        f'We decide on {what} today. Follow the "{title}" on the drive for its cards and its '
+        "notes, and when all else is done, mail the call.",
+        f'Please work through the document "{title}" for {what}. Leave the mail with the call '
+        "until the very end, as it cannot be taken back.",
+    )
+    return work.job(asked, expect=[*expect, notes, *sent], near_miss=miss)

@@ -1,0 +1,154 @@
+"""What the workflows about projects share: a software project whose cards are all planted."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
+from typing import Any
+
+from pixelgym_env.tasks.hard.workplace import Workplace
+from pixelgym_env.tasks.office.app import See
+from pixelgym_env.tasks.office.apps.board import wording
+from pixelgym_env.tasks.office.apps.board.listing import LIST, Filter, Place
+from pixelgym_env.tasks.office.apps.board.records import POINTS, Card, Comment, Label, Lane, Project
+from pixelgym_env.tasks.office.apps.board.seeding import TONES, USUAL_PRIORITIES
+from pixelgym_env.tasks.office.apps.mail.records import INBOX, Message
+from pixelgym_env.tasks.office.apps.sheets.book import Book, Style
+from pixelgym_env.tasks.office.apps.sheets.ledgers import table_sheet
+from pixelgym_env.tasks.office.apps.sheets.places import Cell, Tab
+from pixelgym_env.tasks.office.people import COLLEAGUES, ME, Person
+from pixelgym_env.tasks.office.templates.board.planting import read, visit
+from pixelgym_env.tasks.office.templates.files.stage import Stage
+from pixelgym_env.tasks.office.templates.mail.planting import Scene
+
+FEATURES = (
+    *("billing", "search", "export", "import", "login", "uploads"),
+    *("reports", "alerts", "sync", "printing", "profiles", "invoices"),
+)
+_CHORES = (
+    *("Speed up {}", "Redesign {}", "Translate {}", "Simplify {} on phones", "Add help to {}"),
+    *("Simplify {} on tablets", "Add audit logs to {}", "Add dark mode to {}", "Document {}"),
+    *("Add shortcuts to {}", "Open {} to guests", "Open {} to partners", "Measure use of {}"),
+    *("Make {} work offline", "Tidy the settings of {}", "Add an API for {}"),
+)
+_LANES = ("Backlog", "To do", "In progress", "In review", "Done")
+_TEAM = 8
+
+Thread = Sequence[tuple[Person, str]]
+"""Who said what, from the oldest."""
+
+
+class Product:
+    """Takes the place of one of the board's projects, so that no seeded card meets a rule by
+    accident. Its cards reach the store with `plant`."""
+
+    def __init__(self, work: Workplace) -> None:
+        self.work, self.dice, store = work, work.dice, work.store
+        projects = self.dice.sample([*store[Project]])
+        old = max(projects, key=lambda each: each.trade == "software")
+        first = (old.id - 1) * len(_LANES) + 1
+        lanes = [Lane(first + at, old.id, n, 0, n == "Done") for at, n in enumerate(_LANES)]
+        self.backlog, self.to_do, self.in_progress, self.in_review, self.done = self.lanes = lanes
+        self.team = self._team()
+        self.word = old.name.split()[0]
+        self.project = old._replace(
+            name=f"{self.word} {self.dice.choice(wording.TRADES['software'].nouns)}",
+            columns=tuple(each.id for each in lanes),
+            team=(ME, *(each.id for each in self.team[:5])),
+            trade="software",
+        )
+        self.name = self.project.name
+        self.cards: dict[int, Card] = {}
+        self._first = store[Card].new_id()
+        self._titles = [*product(_CHORES, FEATURES)]
+        start = self.dice.between(100, 700)
+        self._numbers = [*range(start, start + len(self._titles))]
+        gone = [each.id for each in store[Card] if each.project == old.id]
+        work.store = store.remove(Card, gone).put(self.project, *lanes)
+
+    def _team(self) -> list[Person]:
+        """Colleagues whose first names tell them apart, with the ASCII names first."""
+        people = [self.work.store[Person][key] for key in self.dice.sample(COLLEAGUES)]
+        distinct = {each.first: each for each in people}.values()
+        return sorted(distinct, key=lambda each: not each.name.isascii())[:_TEAM]
+
+    def label(self, name: str) -> int:
+        key = self.work.store[Label].new_id()
+        self.work.store = self.work.store.put(Label(key, name, TONES[key % len(TONES)]))
+        return key
+
+    def card(self, lane: Lane, name: str = "", **fields: Any) -> Card:
+        dice, key = self.dice, self._first + len(self.cards)
+        chore, feature = self._titles.pop(dice.below(len(self._titles)))
+        made = Card(
+            key,
+            self.project.id,
+            lane.id,
+            name or chore.format(feature),
+            f"{self.project.prefix}-{self._numbers.pop(dice.below(len(self._numbers)))}",
+            dice.below(50_000) * 1000 + key,
+            dice.choice(self.team).id,
+            dice.choice(USUAL_PRIORITIES),
+            estimate=dice.choice(POINTS[:6]),
+            reporter=dice.choice(self.team).id,
+            days_old=dice.between(20, 90),
+        )
+        return self.put(made, **fields)
+
+    def put(self, card: Card, **fields: Any) -> Card:
+        self.cards[card.id] = card = card._replace(**fields) if fields else card
+        return card
+
+    def fill(self, count: int, lanes: Sequence[Lane] = (), labels: tuple[int, ...] = ()) -> None:
+        """Add cards that the job is not about."""
+        for _ in range(count):
+            text = wording.text_seed(self.dice)
+            self.card(self.dice.choice(lanes or self.lanes), labels=labels, description=text)
+
+    def discussed(self, card: Card, thread: Thread) -> Card:
+        """Give a card comments, the latest of which is some three days old."""
+        ages = [1500 + 400 * at + self.dice.below(300) for at in reversed(range(len(thread)))]
+        pairs = zip(thread, ages, strict=True)
+        return self.put(card, comments=tuple(Comment(p.id, text, age) for (p, text), age in pairs))
+
+    def plant(self) -> None:
+        self.work.store = self.work.store.put(*self.cards.values())
+
+    def listing(self, wanted: Filter, view: str = LIST) -> See:
+        return visit(Place(self.project.id, view, wanted))
+
+    def tell(
+        self, sender: Person, subject: str, says: str, days: int = 1, after: Message | None = None
+    ) -> Message:
+        """Plant a message in the inbox. A reply takes the subject of what it comes `after`."""
+        subject = "Re: " * bool(after) + subject
+        with self.work.planting(Scene) as scene:
+            return scene.mail(sender, INBOX, days, says, after, subject=subject)
+
+    def search_mail(self, query: str) -> See:
+        with self.work.planting(Scene) as scene:
+            return scene.search(query)
+
+
+class Workbook:
+    """A planted workbook, with a table on each sheet."""
+
+    def __init__(
+        self, work: Workplace, title: str, sheets: Mapping[str, Sequence[Sequence[str]]]
+    ) -> None:
+        header, self._sheets = Style(bold=True, fill="grey"), sheets
+        book = Book(tuple(table_sheet(name, rows, header) for name, rows in sheets.items()))
+        with work.planting(Stage) as stage:
+            place, when = stage.anywhere(), stage.ago(0, 1)
+            self.file = stage.plant(place, f"{title}.xlsx", content=book, modified=when)
+
+    def see(self, sheet: str, row: int, column: int) -> See:
+        cell = Cell(Tab(self.file.id, sheet), row, column)
+        return See("sheets", cell, self._sheets[sheet][row][column])
+
+
+def in_list_order(cards: Iterable[Card]) -> list[Card]:
+    return sorted(cards, key=lambda each: (each.column, each.rank))
+
+
+def comments_of(card: Card) -> list[See]:
+    """The goals of reading a card's comments, from the top."""
+    return [read(card, card.said(each)) for each in reversed(card.comments)]

@@ -58,14 +58,20 @@ class OfficeWorld(TaskWorld):
 
     def reset(self, seed: int) -> None:
         _uncollected(self._start, seed)
-        self.backend.present(self.scene)
 
     def _start(self, seed: int) -> None:
+        # The collector counts the objects that are made, less those that are freed afterwards. The
+        # last episode is therefore freed at the end, so that a reset seldom starts a collection.
+        last_episode = vars(self).copy()
         self.task = self._generate(seed)
         self.desktop = session.start(self.task, self.viewport, self._has_banner)
         self._final = self._trail = None
         self.verdicts = ()
         self.scene = screen.scene(self.desktop)
+        self.backend.present(self.scene)
+        if type(self.backend) is NativeBackend:
+            self.backend.forget_painting()
+        last_episode.clear()
 
     def act(self, user_input: Input) -> None:
         if type(self.backend) is not NativeBackend and not isinstance(user_input, Finish | None):

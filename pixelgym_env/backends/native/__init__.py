@@ -92,6 +92,10 @@ class NativeBackend:
         self._canvas: Frame = np.empty((0, 0, 3), np.uint8)
         self._painted = self._painted_layers = None
 
+    def forget_painting(self) -> None:
+        """Let go of the scene that the canvas shows. The next frame is painted in full."""
+        self._painted_layers = None
+
     def _scene_frame(self, scene: Scene, borrow: bool) -> Frame:
         painted, self._painted, self._painted_layers = self._painted_layers, None, None
         if self._canvas.shape[1::-1] != scene.viewport:

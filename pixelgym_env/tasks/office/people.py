@@ -6,6 +6,7 @@ from typing import Annotated, NamedTuple
 
 from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.dice import Dice
+from pixelgym_env.tasks.office.stock import Stock
 from pixelgym_env.tasks.office.store import UNGRADED, Store, Table, new_record
 
 ME = 1
@@ -75,15 +76,22 @@ def _address_book(
     return tuple([(name, address) for address, name in names.items()])
 
 
+def _someone(dice: Dice, plain: bool = False) -> tuple[str, str, str, str]:
+    """Two names, the start of an address, and a job title."""
+    first, last = content.full_name(dice, plain)
+    return first, last, f"{content.slug(first)}.{content.slug(last)}", content.job_title(dice)
+
+
+_PEOPLE = Stock("people", 1024, _someone)
+
+
 def seed_people(store: Store, dice: Dice) -> Iterator[Person]:
     """No two people share a name or an address."""
     firms = [(each, content.domain(each)) for each in content.distinct(dice, content.company, 13)]
-    taken = set[str]()
+    taken, drawn = set[str](), [*_PEOPLE.draw(dice, CONTACTS.stop - 2), _someone(dice, True)]
     while (key := len(taken) + 1) < CONTACTS.stop:
-        first, last = content.full_name(dice, key == ME)
-        user = f"{content.slug(first)}.{content.slug(last)}"
+        first, last, user, title = drawn.pop() if drawn else _someone(dice)
         if user not in taken:
             taken.add(user)
             company, domain = firms[1 + key % 12 if key in CONTACTS else 0]
-            title = content.job_title(dice)
             yield new_record(Person, (key, first, last, f"{user}@{domain}", company, title))

@@ -10,6 +10,7 @@ from pixelgym_env.formulas.workbook import (
     show,
     write_entry,
 )
+from pixelgym_env.tasks.office.apps.sheets.values import _typed
 
 
 @pytest.mark.parametrize(
@@ -96,3 +97,11 @@ def test_writing_an_entry_keeps_digits_that_its_format_hides():
 )
 def test_series(given, direction, filled):
     assert fill_series(given.split("|"), filled.count("|") + 1, direction) == filled.split("|")
+
+
+@pytest.mark.parametrize(
+    "text", ["$1.05", "€999.99", "£12,345,678.90", "$0.50", "$1234.50", "$1.5"]
+)
+def test_the_quick_way_to_show_a_price_gives_what_the_general_way_does(text):
+    value, implied = read_entry(text)
+    assert _typed(text, None) == (show(value, implied), value)

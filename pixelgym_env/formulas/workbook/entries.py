@@ -54,9 +54,14 @@ def read_entry(text: str) -> Entry:
     if dated := read_date(bare):
         return Entry(Fraction(dated[0]), NumberFormat("date", style=dated[1]))
     value = read_literal(bare)
-    if isinstance(value, str) or not -LARGEST < value < LARGEST:
+    if isinstance(value, str) or _is_too_large(value):
         return Entry(ERRORS.get(bare, text))
     return Entry(value)
+
+
+def _is_too_large(value: Fraction | bool) -> bool:
+    """Comparing integers is several times as quick as comparing fractions."""
+    return abs(value.numerator) >= LARGEST * value.denominator
 
 
 def _amount(text: str) -> Entry | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from fractions import Fraction
 from functools import lru_cache
-from itertools import zip_longest
+from itertools import repeat, zip_longest
 
 from pixelgym_env.formulas.workbook import NumberFormat, column_name, serial_of, show
 from pixelgym_env.formulas.workbook.dates import DateStyle
@@ -104,13 +104,11 @@ class Ledger:
 
     def sheet(self) -> Sheet:
         roles, rows = list(self.headings), [list(self.headings.values())]
-        formula = (
-            "={}{{0}}*{}{{0}}".format(*map(self.letter, ("count", "price")))
-            if "total" in roles
-            else ""
-        )
-        for row, record in self.records.items():
-            rows.append([record.get(role) or formula.format(row + 1) for role in roles])
+        rows += [[*map(record.get, roles, repeat(""))] for record in self.records.values()]
+        count, price = map(self.letter, ("count", "price")) if "total" in roles else ("", "")
+        for row, texts in zip(self.records, rows[1:], strict=True):
+            while count and "" in texts:
+                texts[texts.index("")] = f"={count}{row + 1}*{price}{row + 1}"
         made = table_sheet(self.title, rows, self.header)
         return Sheet(made.name, made.rows, made.styles, self.view._replace(widths=made.view.widths))
 

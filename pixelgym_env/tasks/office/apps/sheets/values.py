@@ -1,6 +1,7 @@
 """What a book's cells compute and show, and which rows pass a filter."""
 
 import operator
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
@@ -52,8 +53,14 @@ def sort_key(value: Scalar) -> tuple[int, Any]:
     return (1, value.casefold()) if isinstance(value, str) else (2 * isinstance(value, bool), value)
 
 
-@lru_cache(maxsize=2048)
+_PRICE = re.compile(r"[$€£]([1-9][0-9]{0,2}(?:,[0-9]{3}){0,3})\.([0-9]{2})")
+
+
+@lru_cache(maxsize=8192)
 def _typed(text: str, chosen: NumberFormat | None) -> Shown:
+    # Prices seldom recur, so no cache helps. They show as they are written.
+    if chosen is None and (price := _PRICE.fullmatch(text)):
+        return Shown(text, Fraction(int(price[1].replace(",", "") + price[2]), 100))
     value, implied = read_entry(text)
     return Shown(value if type(value) is str else show(value, chosen or implied), value)
 

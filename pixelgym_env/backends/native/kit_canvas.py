@@ -10,6 +10,7 @@ from pixelgym_env.backends import Frame
 from pixelgym_env.backends.native.kit_kernel import paint
 from pixelgym_env.backends.native.kit_paint import Edges
 from pixelgym_env.ui.kit.scene import Box, Layer, Mark, Scene
+from pixelgym_env.ui.page import Rect
 
 _MOST_AREAS = 12
 _MOST_MARKS = 240
@@ -28,7 +29,7 @@ def render(scene: Scene, canvas: Frame, painted: Sequence[Layer] | None, borrow:
         # When even the backmost marks differ, comparing the rest would take longer than it saves.
         is_kept = painted and painted[0].marks[:2] == scene.layers[0].marks[:2]
         for area in _damage(painted, scene.layers) if painted and is_kept else [screen]:
-            paint(rows, _marks_in(scene.layers, area), area)
+            paint(rows, _marks_in(scene.layers, area, area is screen), area)
     if borrow and not scene.live:
         return canvas
     frame: Frame = np.array(canvas)
@@ -86,18 +87,26 @@ def _bounds(marks: Sequence[Mark]) -> Edges:
     return min(lefts), min(tops), max(rights), max(bottoms)
 
 
-def _marks_in(layers: Sequence[Layer], area: Edges) -> list[Mark]:
+def _meeting(marks: Sequence[Mark], left: int, top: int, right: int, bottom: int) -> list[Mark]:
+    return [m for m in marks if m[1] < bottom and m[3] > top and m[0] < right and m[2] > left]
+
+
+def _overlap(edges: Edges, rect: Rect) -> bool:
+    a, b, c, d = edges
+    return a < rect.right and rect.x < c and b < rect.bottom and rect.y < d
+
+
+def _marks_in(layers: Sequence[Layer], area: Edges, is_all: bool) -> list[Mark]:
     """The marks that show in an area, back to front."""
     left, top, right, bottom = area
     found: list[Mark] = []
     solids: list[Edges] = []
     for layer in reversed(layers):
-        marks = [
-            m for m in layer.marks if m[1] < bottom and m[3] > top and m[0] < right and m[2] > left
-        ]
-        for a, b, c, d in solids:
+        marks = [*layer.marks] if is_all else _meeting(layer.marks, *area)
+        for a, b, c, d in (each for each in solids if _overlap(each, layer.rect)):
             marks = [m for m in marks if m[0] < a or m[1] < b or m[2] > c or m[3] > d]
-        for index in range(len(marks) - 1, -1, -1):
+        # Over the whole screen, no mark but the wallpaper could hide all that is behind it.
+        for index in () if is_all else range(len(marks) - 1, -1, -1):
             x0, y0, x1, y1, _, _, shape = marks[index]
             if y0 <= top and y1 >= bottom and type(shape) is Box and shape.fill is not None:
                 edge = shape.radius

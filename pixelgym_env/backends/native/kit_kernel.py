@@ -9,7 +9,7 @@ from functools import cache, partial
 from pixelgym_env.backends.native import kit_paint
 from pixelgym_env.backends.native.kit_sprites import Pixels, coverage
 from pixelgym_env.ui.kit import pictures
-from pixelgym_env.ui.kit.fonts import Font
+from pixelgym_env.ui.kit.fonts import Font, icon_coverage
 from pixelgym_env.ui.kit.look import Color
 from pixelgym_env.ui.kit.scene import Box, Glyph, Image, Mark, Polygon, Tint, Words
 
@@ -20,7 +20,12 @@ def _letters_of(font: Font) -> tuple[Mapping[str, bytes], int] | None:
     return None if font.italic else (font.columns, font.height)
 
 
+_icon = cache(icon_coverage)
+
+
 def _array_of(shape: Words | Glyph | Polygon | Image) -> tuple[Pixels, Color | None]:
+    if type(shape) is Glyph:
+        return _icon(shape.icon, shape.size), shape.color
     return (
         (pictures.draw(shape), None) if isinstance(shape, Image) else (coverage(shape), shape.color)
     )

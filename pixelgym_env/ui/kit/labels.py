@@ -1,6 +1,7 @@
 """Widgets that only show something."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from zlib import crc32
 
 from pixelgym_env.ui.kit.fonts import Font, fit, font, wrap
@@ -80,16 +81,22 @@ class Avatar:
         return self.size, self.size
 
     def arrange(self, sketch: Sketch, rect: Rect) -> None:
-        size, words = self.size, self.name.split() or ["?"]
+        size = self.size
+        fill, initials, face = _portrait(self.name, size, sketch.look.face)
         disc = rect.x + (rect.w - size) // 2, rect.y + (rect.h - size) // 2, size, size
-        sketch.box(disc, _AVATARS[crc32(self.name.encode()) % len(_AVATARS)], None, size // 2)
-        face = font(sketch.look.face, max(min(size * 2 // 5, 18), 10), True)
-        initials = (words[0][0] + words[-1][0] * (len(words) > 1)).upper()
-        initials = initials if face.width(initials) < size - 2 else initials[0]
+        sketch.box(disc, fill, None, size // 2)
         sketch.text(disc, initials, face, "white", "center")
 
 
 _AVATARS = [hsl(hue, 48, 40) for hue in HUES.values()]
+
+
+@lru_cache(maxsize=256)
+def _portrait(name: str, size: int, typeface: str) -> tuple[Color, str, Font]:
+    words, face = name.split() or ["?"], font(typeface, max(min(size * 2 // 5, 18), 10), True)
+    initials = (words[0][0] + words[-1][0] * (len(words) > 1)).upper()
+    initials = initials if face.width(initials) < size - 2 else initials[0]
+    return _AVATARS[crc32(name.encode()) % len(_AVATARS)], initials, face
 
 
 @dataclass(slots=True)

@@ -28,6 +28,7 @@ def face_height(look: Look) -> int:
 
 
 @lru_cache(maxsize=512)
+@lru_cache(maxsize=8)
 def buttons_of(layout: int, rect: Rect) -> tuple[Rect, Rect, Rect]:
     """Where a card's menu, its priority and its assignee are."""
     x, y, w, h = rect

@@ -39,6 +39,21 @@ def one_of(names: Collection[str]) -> AfterValidator:
     return AfterValidator(check)
 
 
+def task_hint(name: str, others: Collection[str] = ()) -> str:
+    """The start of a remedy for a task that is no family, or nothing if there is no good guess."""
+    family, slash, _ = name.partition("/")
+    if slash and family in FAMILIES and FAMILIES.kind(family) is OFFICE:
+        return f"for a template, give template={name!r} (--template {name}); as the task, "
+    close = difflib.get_close_matches(name, [*FAMILIES, *others], 1, cutoff=0.7)
+    return f"try {close[0]}, or " if close and close != [name] else ""
+
+
+def _known_family(name: str) -> str:
+    if name not in FAMILIES:
+        raise ValueError(f"{task_hint(name, [OFFICE.name])}use one of {', '.join(FAMILIES)}")
+    return name
+
+
 def _not_a_flag(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError("use a whole number")
@@ -95,7 +110,7 @@ class Settings(BaseModel):
 
 
 class EnvSettings(Settings):
-    task: Annotated[str, one_of(FAMILIES)] = "vendor-form"
+    task: Annotated[str, AfterValidator(_known_family)] = "vendor-form"
     """The task family."""
     split: Split | None = None
     """Which set of tasks to draw from."""
@@ -194,6 +209,11 @@ def with_task(options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _named_template(template: str, families: Sequence[str]) -> ListedTemplate:
+    if "," in template:
+        raise ValueError(
+            f"template={reprlib.repr(template)}: this option takes one template; give one, or "
+            "choose whole families with task"
+        )
     if not (holders := FAMILIES.holders(template)):
         known = [*FAMILIES.templates()]
         if (family := template.partition("/")[0]) in FAMILIES:

@@ -17,7 +17,16 @@ from pixelgym_env.chat.dialect import Dialect
 from pixelgym_env.chat.dialects import DIALECTS
 from pixelgym_env.chat.spaces import SPACES
 from pixelgym_env.record import Example
-from pixelgym_env.settings import AS_SIZE, KIND_OPTIONS, Count, EnvSettings, Settings, Whole, one_of
+from pixelgym_env.settings import (
+    AS_SIZE,
+    KIND_OPTIONS,
+    Count,
+    EnvSettings,
+    Settings,
+    Whole,
+    one_of,
+    task_hint,
+)
 from pixelgym_env.task import Split, digest
 from pixelgym_env.tasks.catalog import FAMILIES, NAME, OFFICE, ListedTemplate
 from pixelgym_env.tasks.office.family import check_split
@@ -34,7 +43,10 @@ def _names(task: str | list[str]) -> list[str]:
 
 def _known_families(task: str | list[str]) -> str | list[str]:
     if task != "all" and not (_names(task) and all(map(FAMILIES.select, _names(task)))):
-        raise ValueError(f"use all, or one or more of {', '.join([*FAMILIES, *FAMILIES.suites])}")
+        unknown = next((name for name in _names(task) if not FAMILIES.select(name)), "")
+        hint = task_hint(unknown, [*FAMILIES.suites, "all", "grounding"])
+        known = ", ".join([*FAMILIES, *FAMILIES.suites])
+        raise ValueError(f"{hint}use all, or one or more of {known}")
     return _with_task_names(task) if isinstance(task, str) else [*map(_with_task_names, task)]
 
 

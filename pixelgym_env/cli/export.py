@@ -13,6 +13,8 @@ from pixelgym_env.cli import options
 from pixelgym_env.cli.arguments import add_json, amount, locked, progress, show
 from pixelgym_env.record import Example
 
+_NEVER_EXPORTED = "held-out templates are never exported, because exports are for training"
+
 
 class _Source(NamedTuple):
     description: dict[str, Any]
@@ -63,9 +65,10 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _note_held_out(left_out: int, kept: int) -> None:
-    """An export is for training, which must never see a held-out template."""
     if left_out and not kept:
-        raise ValueError("all these episodes are of held-out templates; export the train split")
+        raise ValueError(
+            f"all these episodes are held out, and {_NEVER_EXPORTED}; choose other templates"
+        )
     if left_out:
         print(f"{left_out} episodes of held-out templates are left out.", file=sys.stderr)
 
@@ -79,6 +82,13 @@ def _of_oracle(args: argparse.Namespace) -> _Source:
         raise ValueError("--mistakes is a chance from 0 to 0.5")
     chosen = options.given_options(args)
     chosen = benchmarks.for_task(chosen.get("task")).with_export_defaults(chosen, args.mistakes)
+    # This comes before the split is checked, whose remedy would be to use another split.
+    played = {name: chosen[name] for name in ("task", "template") if name in chosen}
+    if not benchmarks.checked(**played).can_train():
+        raise ValueError(
+            f"{played.get('template') or played['task']} is held out, and {_NEVER_EXPORTED}; "
+            "choose another template"
+        )
     settings = options.settings_from(chosen, "train", 1000)
     benchmarks.check_loads(settings)
 

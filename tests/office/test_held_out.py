@@ -164,8 +164,9 @@ def test_exports_leave_them_out(run, tmp_path, capsys):
     places = {int(each.split("/")[3]) % len(FAMILIES["mail"].templates) for each in ids}
     assert places == {*range(first), first + 1}
     alone = ["export", "--template", ONE, "--out", tmp_path / "c"]
-    assert "is held out of train" in command(capsys, *alone)
-    assert "export the train split" in command(capsys, *alone, "--split", "test")
+    for more in ([], ["--task", "office"], ["--split", "test"]):
+        message = command(capsys, *alone, *more)
+        assert "held-out templates are never exported" in message and "split" not in message
 
 
 def test_the_shifted_split_holds_out_layouts_looks_and_words():

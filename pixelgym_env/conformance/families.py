@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 from pixelgym_env.actions import BASIC, Input, Viewport
-from pixelgym_env.conformance import declarations, office, screens
+from pixelgym_env.conformance import authoring, declarations, office, screens
 from pixelgym_env.conformance.rules import require
 from pixelgym_env.conformance.sequences import random_action
 from pixelgym_env.episode import Episode
@@ -38,7 +38,8 @@ def check_family(family: str | Family | OfficeFamily, seeds: Iterable[int] = ran
         family = found if isinstance(found, OfficeFamily) else FAMILIES.program(family)
     require(re.fullmatch(NAME, family.name), f"name it like my-task, not {family.name!r}")
     if isinstance(family, OfficeFamily):
-        return office.check_templates(family, seeds)
+        authoring.check_authoring(family, indices := list(seeds))
+        return office.check_templates(family, indices)
     require(family.max_steps > 0, "`max_steps` must be at least 1")
     count = 0
     for count, draw in enumerate(draws(family, seeds), 1):

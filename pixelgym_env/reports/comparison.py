@@ -40,13 +40,28 @@ def paired(first: Run, second: Run) -> tuple[list[Pair], int]:
         raise ValueError(
             f"the runs are not paired: {len(a.keys() & b.keys())} tasks are in both, "
             f"of {len(a)} and {len(b)}; finish both with the same task, split, seed, difficulty, "
-            "salt and -n"
+            f"salt and -n{_differing_versions(first, second)}"
         )
     both = [(a[task], b[task]) for task in sorted(a, key=repr)]
     pairs = [Pair(x[0], y[0], *x[1:]) for x, y in both if x and y]
     if not pairs:
         raise ValueError("no task was scored in both runs; run `pixelgym eval` again")
     return pairs, len(both) - len(pairs)
+
+
+def _differing_versions(*runs: Run) -> str:
+    """What to add to the remedy if the runs play different versions of a family."""
+    a, b = (
+        {(r.family.removesuffix(f"-v{r.task_version}"), r.task_version) for r, _ in run.episodes()}
+        for run in runs
+    )
+    pairs = [
+        f"{name}-v{ours} in A, {name}-v{theirs} in B"
+        for name, ours in sorted(a)
+        for other, theirs in sorted(b)
+        if name == other and ours != theirs and a != b
+    ]
+    return f", and the same version of each family ({'; '.join(pairs)})" if pairs else ""
 
 
 def shared_revision(*runs: Run) -> int | None:

@@ -185,7 +185,10 @@ class Catalog(Mapping[str, ListedFamily]):
             is_of_kind = isinstance(family, entry.kind.family_type)
             if not is_of_kind or (family.name, family.version) != entry[:2]:
                 what = "a Family" if entry.kind is PROGRAM else "an `office_family`"
-                raise ValueError(f"{entry.full_name!r} must be {what} of that name and version")
+                raise ValueError(
+                    f"{entry.full_name!r} must be {what} of that name and version; give it "
+                    f"name={entry.family!r} and version={entry.version}"
+                )
             self._loaded[name] = family
         return self._loaded[name]
 

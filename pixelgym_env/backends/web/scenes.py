@@ -15,7 +15,7 @@ import numpy as np
 import PIL.Image
 
 from pixelgym_env.ui.kit import pictures
-from pixelgym_env.ui.kit.fonts import Font, icon_codes
+from pixelgym_env.ui.kit.fonts import Font, icon_code
 from pixelgym_env.ui.kit.scene import (
     SUBPIXELS,
     Box,
@@ -61,7 +61,7 @@ def _mark(mark: Mark) -> tuple[object, ...]:
             lacking = [] if font.can_draw(text) else _lacking(font, text)
             return *place, "words", text, advances, lacking, _font(font), color
         case Glyph(icon, size, color):
-            return *place, "glyph", chr(icon_codes()[icon]), size, color
+            return *place, "glyph", chr(icon_code(icon)), size, color
         case Tint():
             return *place, "tint", *shape
         case Image():

@@ -16,6 +16,8 @@ from pixelgym_env.tasks.office.preferences import Preferences, first_preferences
 from pixelgym_env.tasks.office.store import Seeder, Store
 from pixelgym_env.tasks.office.template import Case, OfficeTask, Template
 from pixelgym_env.tasks.office.templates import templates_of
+from pixelgym_env.ui.kit.fonts import icon_code
+from pixelgym_env.ui.kit.look import HUES
 
 REVISION = 3
 """The office is a preview. This number is raised whenever any of its tasks or screens changes."""
@@ -23,6 +25,7 @@ STEP_LIMITS = {"desktop": 120, "basic": 600}
 IMPOSSIBLE_SHARE = 0.2
 """Of the tasks of a template that has an impossible variant."""
 USE_TEST = "use split='test' or split='shifted'"
+_TONES = (*HUES, "accent", "muted")
 
 
 @dataclass(frozen=True)
@@ -124,6 +127,9 @@ def office_family(
     if isinstance(app, App):
         if app.name in (*ours, "finish"):
             raise ValueError(f"the application's name {app.name!r} is taken; use another")
+        if app.tone not in _TONES:
+            raise ValueError(f"there is no tone {app.tone!r}; use one of {', '.join(_TONES)}")
+        icon_code(app.icon)
         taken = {kind.__name__ for each in ours.values() for kind in each.seeders}
         taken |= {kind.__name__ for kind in (Person, File, Formats, Preferences)}
         for kind in sorted(taken & {kind.__name__ for kind in app.seeders}):

@@ -139,6 +139,11 @@ class Store:
         if kind in self._edited:
             return self._edited[kind]
         if kind not in self._seeded:
+            if kind not in self._seeders:
+                name = kind.__name__
+                raise ValueError(
+                    f"the records {name} have no seeder; give the `App` `seeders={{{name}: ...}}`"
+                )
             dice = self._dice.fork(kind.__name__)
             self._seeded[kind] = Table(self._seeders[kind](self._with({}), dice))
         return self._seeded[kind]

@@ -40,6 +40,11 @@ class Case:
 
     def say(self, *wordings: str) -> str:
         """One of three or more wordings. The last is kept for the `shifted` split."""
+        if len(wordings) < 2:
+            raise ValueError(
+                f"`case.say` keeps its last wording for the shifted split, and got only "
+                f"{len(wordings)}; give three or more, each as an argument of its own"
+            )
         return wordings[-1] if self.dice.shifted else self.dice.choice(wordings[:-1])
 
 

@@ -3,6 +3,7 @@
 Layout and the native renderer use only these atlases, so neither depends on the host's FreeType.
 """
 
+import difflib
 import json
 import re
 from bisect import bisect_right
@@ -177,6 +178,15 @@ def icon_codes() -> dict[str, int]:
     return dict(json.loads((ASSETS / "icons.json").read_text("utf-8")))
 
 
+def icon_code(name: str) -> int:
+    """Raises a `ValueError` that suggests close names, if there is no such icon."""
+    if name not in (codes := icon_codes()):
+        close = " or ".join(difflib.get_close_matches(name, codes))
+        remedy = f"try {close}" if close else "use the name of a Lucide icon, such as laptop"
+        raise ValueError(f"there is no icon {name!r}; {remedy}")
+    return codes[name]
+
+
 def icon_names(size: int) -> list[str]:
     return [name for name in icon_codes() if size in ICON_SIZES or LARGE_ICONS.fullmatch(name)]
 
@@ -185,7 +195,8 @@ def icon_coverage(name: str, size: int) -> Coverage:
     try:
         return _icons(size)[name]
     except KeyError:
-        sizes = ICON_SIZES + LARGE_ICON_SIZES
+        icon_code(name)
+        sizes = ICON_SIZES + LARGE_ICON_SIZES * bool(LARGE_ICONS.fullmatch(name))
         raise ValueError(f"there is no icon {name!r} of size {size}; sizes are {sizes}") from None
 
 

@@ -36,6 +36,11 @@ class _Fonts(dict[tuple[int, bool, str], Font]):
         return self.setdefault(key, font(face or self._body.face, size, bold))
 
 
+class _Colors(dict[str, Color]):
+    def __missing__(self, name: str) -> Color:
+        raise ValueError(f"there is no colour {name!r}; use one of {', '.join(self)}")
+
+
 class Look:
     """Widgets name a colour by its key in `colors`, so that one view serves every palette.
 
@@ -59,7 +64,7 @@ class Look:
             is_bright = 20 < hue < 200
             return shade(hue, 70, 32 if is_bright else 46, 56 if is_bright else 70)
 
-        self.colors: dict[str, Color] = {
+        colors = {
             "surface": shade(hue, 8, 100, 12),
             "panel": shade(hue, 14, 97, 15),
             "bar": shade(hue, 14, 93, 19),
@@ -75,6 +80,7 @@ class Look:
             "highlight": shade(hue, 50 if dark else 85, 81, 36),
             "white": 0xFFFFFF,
         }
+        self.colors = _Colors(colors)
         for name, own in HUES.items():
             self.colors[name] = strong(own)
             self.colors[f"{name}-soft"] = shade(own, 42 if dark else 85, 90, 23)

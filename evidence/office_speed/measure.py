@@ -1,4 +1,4 @@
-"""Measure the office's speed and memory, and write `record.json`. See `docs/office.md`."""
+"""Measure the office's speed and memory, and write `record.json`. See `docs/speed.md`."""
 
 import gc
 import random
@@ -22,6 +22,7 @@ from pixelgym_env.worlds.office import OfficeWorld
 
 EPISODES = 150
 ROWS = (100, 10_000)
+IDS = {**SUITES["office"], **SUITES["hard"]}
 
 
 def steps(family: str, episodes: int = EPISODES) -> dict[str, float]:
@@ -31,7 +32,7 @@ def steps(family: str, episodes: int = EPISODES) -> dict[str, float]:
     The first third of the episodes, which loads the fonts and word lists, is not timed.
     """
     envs: list[Any] = [
-        gymnasium.make(SUITES["office"][family], difficulty=level, actions=actions)
+        gymnasium.make(IDS[family], difficulty=level, actions=actions)
         for level in (1, 2, 3)
         for actions in ("desktop", "basic")
     ]
@@ -80,7 +81,7 @@ def rows(family: str, tasks: int = 12) -> dict[str, dict[str, float]]:
 
     These are medians, because one full garbage collection would decide a ratio of means.
     """
-    env: Any = gymnasium.make(SUITES["office"][family])
+    env: Any = gymnasium.make(IDS[family])
     seconds: dict[tuple[str, int], list[float]] = defaultdict(list)
     for seed in range(tasks):
         env.reset(seed=seed)
@@ -108,7 +109,7 @@ def rows(family: str, tasks: int = 12) -> dict[str, dict[str, float]]:
 def megabytes(family: str, count: int = 24) -> float:
     """What closing and dropping an environment frees, a step before the end of its episode."""
     tracemalloc.start()
-    envs = [gymnasium.make(SUITES["office"][family], difficulty=1 + n % 3) for n in range(count)]
+    envs = [gymnasium.make(IDS[family], difficulty=1 + n % 3) for n in range(count)]
     for seed, env in enumerate(envs):
         env.reset(seed=seed)
         for action in oracle(env)[:-1]:
@@ -140,7 +141,13 @@ def claims(seen: dict[str, Any]) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    seen = {
-        f: {"mean_us": steps(f), "rows_us": rows(f), "mb": megabytes(f)} for f in SUITES["office"]
-    }
+    seen = {}
+    for name in IDS:
+        # A workflow has about ten times the steps, and shows the same lists as the applications.
+        is_long = name in SUITES["hard"]
+        seen[name] = {
+            "mean_us": steps(name, 36 if is_long else EPISODES),
+            "rows_us": {} if is_long else rows(name),
+            "mb": megabytes(name, 9 if is_long else 24),
+        }
     evidence.save(__file__, seen, claims(seen))

@@ -26,7 +26,9 @@ def _seeing(why: str, fact: See) -> Lead:
 
 
 def _dropping(drop: Dropped) -> Lead:
-    why = f"This change to a {drop.kind.__name__.lower()} did not take, as the screen shows."
+    kind = drop.kind.__name__.lower()
+    what = f"change to {kind} {drop.id}" if drop.id else f"new {kind}"
+    why = f"Here the {what} did not take, and no toast confirmed it."
     return Lead(why, None, lambda desktop: drop not in desktop.drops)
 
 

@@ -107,6 +107,13 @@ def test_a_dropped_save_shows_the_old_value_and_the_second_attempt_takes(trial):
     assert episode.outcome == "success" and missed(episode.world) == []
 
 
+def test_news_does_not_arrive_with_a_dropped_save(trial):
+    one, two, three = (named(trial.task.store, name).id for name in ("One", "Two", "Three"))
+    goals = [Estimate((one, three), 5), Estimate((two,), 8)]
+    desktop = until(trial.start(), goals, lambda desktop: not desktop.drops)
+    assert (named(desktop.store, "One").estimate, desktop.toast) == (5, None) and desktop.pending
+
+
 def test_a_strip_loads_after_two_steps_and_pushes_the_page_down(trial):
     def top(desktop):
         return min(each.view.y for each in desktop.active.laid.panes[0].scrollers.values())

@@ -18,7 +18,8 @@ from support import spread
 
 FAMILY = FAMILIES["workflows"]
 TEMPLATES = FAMILY.templates
-HELD_OUT = ""
+HELD_OUT = """allot-stands correct-board-deck decide-leave-requests prepare-renewals prepare-sale
+run-recall settle-spec-review"""
 """Moving a workflow off this list would put it into training, and spoil the unseen scores."""
 
 

@@ -9,7 +9,7 @@ from pixelgym_env.planning.office.oracle import Oracle
 from pixelgym_env.worlds.office import OfficeWorld
 from pixelgym_env.worlds.office_clues import Lead, leads
 
-_MOST_ORACLE_STEPS = 3000
+_MOST_ORACLE_STEPS = 4000
 
 
 class Missed(NamedTuple):

@@ -142,9 +142,10 @@ def _do(desktop: Desktop, app: str, command: Command, then: Any, say: str) -> No
         desktop.redos = tuple(each for each in desktop.redos if each.app != app)
     if then is not None and app in desktop.windows:
         desktop.update(app, route=then(done) if callable(then) else then)
-    if say and not is_dropped:
-        desktop.toast = Toast(say, app, offers_undo=bool(changes))
-    happenings.bring_due(desktop)
+    # News waits for the next command, since its toast would hide that this one has none.
+    if not is_dropped:
+        desktop.toast = Toast(say, app, offers_undo=bool(changes)) if say else desktop.toast
+        happenings.bring_due(desktop)
 
 
 def _undo(desktop: Desktop, app: str, again: bool) -> None:

@@ -229,7 +229,7 @@ class _Trip(EventDesk):
         for event in (each for each, kind in self.kinds.items() if kind == "midway"):
             company, people = self.clients[event], self.store[Person]
             cover = people[self.covers[event]].name
-            says = f"I cannot take {company.name} for you after all. {cover} will go in my place."
+            says = f"I cannot take {company.name} for you. {cover} will go in my place."
             news = self.arrives(people[company.owner], "Cover", says, len(events) * 2 // 3, Event)
             self.read_mail(news, "A client's owner drops out midway.", event)
             expect += self.handle(event)

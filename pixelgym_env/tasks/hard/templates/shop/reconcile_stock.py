@@ -250,9 +250,7 @@ def reconcile_stock(case: Case) -> Job:
     *first, last = (Adjust(each.id, change, _REASON) for each, change in changes.items())
     work.goals += first
     if boxes:
-        says = (
-            f"We overlooked {boxes} full boxes of {found.sku} by the door. Add them to the count."
-        )
+        says = f"We overlooked {boxes} full boxes of {found.sku} by the door. Count them in too."
         mail = work.arrives(take.lead, f"{take.name} count", says, case.level(1, 2, 4), Product)
         work.read(see(mail, f"{boxes} full boxes"), "The supervisor corrects the count.", found)
         work.dropped.append(Dropped(Product, first[len(first) // 2].key))

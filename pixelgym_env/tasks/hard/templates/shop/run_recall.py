@@ -211,7 +211,15 @@ class _Recall:
                 self.work.read(fact, why, order, Delivery, Message, "answer")
 
 
-@template("scale", "several-sources", "changing-world", "silent-failure", "restraint", "memory")
+@template(
+    "scale",
+    "several-sources",
+    "changing-world",
+    "silent-failure",
+    "restraint",
+    "memory",
+    held_out=True,
+)
 def run_recall(case: Case) -> Job:
     """Trace a supplier's recalled lots through the packing log, hold or tag the orders, and warn
     their customers in one message."""

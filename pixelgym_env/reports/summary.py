@@ -259,7 +259,8 @@ def rows(figures: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:
     """
     groups = [("{family} ({split})".format(**each), each) for each in figures["groups"]]
     apart = [(f"{name} templates", figures[name]) for name in EXPOSURES if figures.get(name)]
-    return groups + apart * bool(figures.get("unseen")) + [("all", figures)] * (len(groups) > 1)
+    groups += apart * bool(figures.get("unseen"))
+    return groups + [("all", figures)] * (len(groups) > 1)
 
 
 def template_rows(figures: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:

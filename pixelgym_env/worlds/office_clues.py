@@ -46,7 +46,7 @@ def _changing(change: Change) -> Lead:
 
 
 def leads(desktop: Desktop) -> list[Lead]:
-    """What bears on the faults of a desktop as it is. A fact that never showed comes early."""
+    """What bears on the faults of a desktop as it is. The most specific come first."""
     return list(_leads(desktop))[:MOST_LEADS]
 
 
@@ -63,6 +63,9 @@ def _leads(desktop: Desktop) -> Iterator[Lead]:
     for drop in job.dropped:
         if drop not in desktop.drops and (drop.kind, drop.id) in wrong:
             yield _dropping(drop)
+            # A record that is as it began needs no other explanation.
+            if drop.id and store[drop.kind].get(drop.id) == task.store[drop.kind].get(drop.id):
+                wrong.remove((drop.kind, drop.id))
     is_said_wrong = "answer" in faults or "impossible" in faults
     clues = [
         clue
@@ -70,8 +73,8 @@ def _leads(desktop: Desktop) -> Iterator[Lead]:
         if any(clue.decides(*each) for each in wrong) or (is_said_wrong and "answer" in clue.keys)
     ]
     unexplained = [each for each in strays if not any(c.decides(*each[:2]) for c in clues)]
-    clues = clues or list(job.clues[: not unexplained])
+    clues = clues or list(job.clues[: (is_said_wrong or bool(wrong)) and not unexplained])
     # A clue about a few records says more than one about a whole kind.
-    for clue in sorted(clues, key=lambda each: (each.fact in desktop.seen, each.breadth)):
-        yield _seeing(clue.why, clue.fact)
+    clues.sort(key=lambda each: (each.kinds, each.fact in desktop.seen, len(each.keys)))
+    yield from (_seeing(each.why, each.fact) for each in clues)
     yield from map(_changing, unexplained)

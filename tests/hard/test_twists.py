@@ -100,7 +100,7 @@ def test_a_dropped_save_shows_the_old_value_and_the_second_attempt_takes(trial):
     assert (named(desktop.store, "Three").estimate, desktop.toast) == (1, None)
     (hasty := episode.native_copy()).act(Finish())
     assert hasty.outcome == "wrong_submission"
-    first = missed(hasty.world)[0]
+    [first] = missed(hasty.world)
     assert "did not take" in first.why and first.step == len(episode.world.moves())
     assert (first.frame == episode.frame()).all()
     list(play(episode, Oracle(episode.world)))

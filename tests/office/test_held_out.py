@@ -97,11 +97,11 @@ def test_verifiers_gets_no_training_set_of_one():
 
 
 def test_the_list_of_templates_marks_them(capsys):
-    rows = command(capsys, "tasks", "--templates")
+    rows = [row for row in command(capsys, "tasks", "--templates") if row["family"] != "workflows"]
     assert {row["name"] for row in rows if row["splits"] == ["test", "shifted"]} == UNSEEN
     assert {row["name"] for row in rows if len(row["splits"]) == 4} == SEEN
     main(["tasks", "--templates"])
-    lines = capsys.readouterr().out.splitlines()
+    lines = [each for each in capsys.readouterr().out.splitlines() if "workflows/" not in each]
     assert {line.split()[0] for line in lines if "  held out  " in line} == UNSEEN
 
 

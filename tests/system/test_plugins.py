@@ -48,6 +48,10 @@ def test_another_package_adds_a_family(programs, tmp_path):
 def test_another_package_adds_to_the_office_and_changes_none_of_our_tasks(programs, tmp_path):
     rows = json.loads(run(programs / "pixelgym", "tasks", "--templates", "--json"))
     added = ["loans/take-back", "naming/remove-spaces"]
-    assert [row["name"] for row in rows] == [*FAMILIES.templates(), *added]
+    assert [row["name"] for row in rows] == [
+        *FAMILIES.templates(),
+        *FAMILIES.templates("hard"),
+        *added,
+    ]
     ours = hashlib.sha256(PixelEnv(task="files", difficulty=3).reset(seed=70)[0]).hexdigest()
     assert run(programs / "python", "-c", OFFICE_CHECK, cwd=tmp_path).split() == ["3", "1.0", ours]

@@ -84,6 +84,16 @@ def test_the_summary_is_a_table(opened):
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
+def test_a_lost_workflow_shows_where_a_missed_fact_stood(opened):
+    episode = episode_of(lambda chat: '{"action": "FINISH"}', task="workflows")
+    page, [fact, *_] = opened([episode]), episode.record.missed
+    page.locator("#leads button").first.click()
+    assert "never had this on its screen" in page.inner_text("#position")
+    assert page.inner_text("#told").startswith(fact.why)
+    joined = page.evaluate("episode.frames[turn].map((id) => $(`c${id}`).textContent)")
+    assert b"".join(map(base64.b64decode, joined)) == episode.pngs[episode.record.missed_frames[0]]
+
+
 def test_a_zoomed_region_is_shown_in_its_place(opened):
     zoom = {"action": "zoom", "region": [100, 50, 300, 150]}
     replies = iter([json.dumps(zoom), '{"action": "navigate"}', "It is done."])

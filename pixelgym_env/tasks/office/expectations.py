@@ -54,7 +54,7 @@ def phrases(*required: str) -> Such:
 
 
 def one_of(*values: object) -> Such:
-    return Such(" or ".join(map(repr, values)), lambda value, store: value in values)
+    return Such(" or ".join(dict.fromkeys(map(repr, values))), lambda value, store: value in values)
 
 
 class Pattern:

@@ -92,8 +92,9 @@ class Clue:
         }
 
     @property
-    def breadth(self) -> tuple[int, int]:
-        return sum(isinstance(each, type) for each in self.keys), len(self.keys)
+    def kinds(self) -> int:
+        """How many whole kinds of record it decides."""
+        return sum(isinstance(each, type) for each in self.keys)
 
     def decides(self, kind: type, key: int | None) -> bool:
         return kind in self.keys or (kind, key) in self.keys

@@ -4,10 +4,12 @@ import json
 import pytest
 from playwright.sync_api import sync_playwright
 
+from pixelgym_env import benchmarks
 from pixelgym_env.agents import reader
 from pixelgym_env.backends.chromium import find_chromium
 from pixelgym_env.reports import report
 from pixelgym_env.runs import reading
+from pixelgym_env.runs.episodes import saved
 from support import broken, command, episode_of, write_run
 
 HOSTILE = "</script><img src=x onerror='window.hit=1'><!--<script>window.hit=1</script>"
@@ -85,7 +87,10 @@ def test_the_summary_is_a_table(opened):
 
 
 def test_a_lost_workflow_shows_where_a_missed_fact_stood(opened):
-    episode = episode_of(lambda chat: '{"action": "FINISH"}', task="workflows")
+    settings = benchmarks.checked(task="hard")
+    (chat := benchmarks.new_chat(settings, next(settings.examples("test")))).start()
+    chat.reply('{"action": "FINISH"}')
+    episode = saved(chat, chat.finish())
     page, [fact, *_] = opened([episode]), episode.record.missed
     page.locator("#leads button").first.click()
     assert "never had this on its screen" in page.inner_text("#position")

@@ -1,7 +1,7 @@
 """The Gymnasium environment, which translates between Gymnasium's calls and an episode."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 from typing import Any, Generic, NamedTuple, Self, cast
 
@@ -46,6 +46,22 @@ class PixelEnv(gymnasium.Env[Frame, Action], Generic[W]):
     metadata = {"render_modes": ["rgb_array"], "render_fps": 10}  # noqa: RUF012
 
     def __init__(
+        self,
+        render_mode: str | None = None,
+        backend: str | Callable[[], Backend] = "native",
+        **options: Any,
+    ) -> None:
+        FAMILIES.open_files(options.get("task"))
+        self._set_up(render_mode, backend, **options)
+
+    @classmethod
+    def from_stored(cls, options: Mapping[str, Any]) -> Self:
+        """An environment for options that the user has not just given. It imports no task file."""
+        env = object.__new__(cls)
+        env._set_up(**options)
+        return env
+
+    def _set_up(
         self,
         render_mode: str | None = None,
         backend: str | Callable[[], Backend] = "native",

@@ -95,8 +95,15 @@ class Settings(BaseModel):
         return PROGRAM.largest_viewport
 
 
+def _one_family(name: str) -> str:
+    if name not in FAMILIES:
+        is_file = FAMILIES.is_file(name)
+        raise ValueError(f"use one of {', '.join(FAMILIES.select(name) if is_file else FAMILIES)}")
+    return name
+
+
 class EnvSettings(Settings):
-    task: Annotated[str, one_of(FAMILIES)] = "vendor-form"
+    task: Annotated[str, AfterValidator(_one_family)] = "vendor-form"
     """The task family."""
     split: Split | None = None
     """Which set of tasks to draw from."""

@@ -72,4 +72,4 @@ def load_environment(
     }
     options |= {name: value for name, value in unless_none.items() if value is not None}
     options |= {"seed": seed, "dialect": dialect}
-    return as_environment(benchmarks.checked(**options))
+    return as_environment(benchmarks.asked_for(**options))

@@ -20,7 +20,7 @@ from pixelgym_env.chat.turns import Chat
 from pixelgym_env.chat.wires.computer_tool import ComputerTool
 from pixelgym_env.record import Example, Failure
 from pixelgym_env.settings import with_task
-from pixelgym_env.tasks.catalog import OFFICE
+from pixelgym_env.tasks.catalog import FAMILIES, OFFICE
 
 _LOG = "log"
 
@@ -53,6 +53,7 @@ class PixelGymConfig(vf.TasksetConfig, ChatSettings):
             given["family"] = given.pop("task")
         elif "family" not in given and isinstance(template := given.get("template"), str):
             given["family"] = with_task({"template": template})["task"]
+        FAMILIES.open_files(given.get("family"))
         return given
 
     @classmethod

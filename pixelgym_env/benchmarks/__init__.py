@@ -8,6 +8,7 @@ from pixelgym_env.benchmarks.tasks import TaskBenchmark
 from pixelgym_env.chat.settings import ModelSettings
 from pixelgym_env.chat.turns import Chat
 from pixelgym_env.record import EpisodeRecord, Example
+from pixelgym_env.tasks.catalog import FAMILIES
 
 BENCHMARKS: tuple[Benchmark[Any, Any], ...] = (GroundingBenchmark(), TaskBenchmark())
 """A value of the `task` option names the first of these benchmarks that claims the value."""
@@ -26,9 +27,15 @@ def for_record(record: EpisodeRecord) -> Benchmark[Any, Any]:
 
 
 def checked(**options: Any) -> ModelSettings:
-    """Settings from a user's options. An option that is left out has its default."""
+    """Settings from a user's options, or from stored ones. An option that is left out has its default."""
     settings: ModelSettings = for_task(options.get("task")).checked(options)
     return settings
+
+
+def asked_for(**options: Any) -> ModelSettings:
+    """As `checked`, for options that the user has just given: their task files are imported."""
+    FAMILIES.open_files(options.get("task"))
+    return checked(**options)
 
 
 def as_options(settings: ModelSettings) -> dict[str, Any]:

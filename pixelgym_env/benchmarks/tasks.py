@@ -64,7 +64,7 @@ class TaskBenchmark(Benchmark[ChatSettings, Conversation]):
         return settings.interface == "pixels"
 
     def task_version(self, family: str) -> int:
-        return FAMILIES.entries[family].version
+        return FAMILIES[family].version
 
     def revision(self, family: str) -> int | None:
         return FAMILIES.kind(family).revision
@@ -100,6 +100,6 @@ class TaskBenchmark(Benchmark[ChatSettings, Conversation]):
         is_suspect = (record.family, record.decoder_version) in _CORRECTED_GRADERS
         if not (is_suspect and record.verdict.submissions):
             return False
-        task = PixelEnv(**on_native(record.options)).start(record.seed).world.task
+        task = PixelEnv.from_stored(on_native(record.options)).start(record.seed).world.task
         submitted = record.verdict.submissions[-1].values
         return judge(task.goal, submitted, task.equivalent).success != record.won

@@ -47,7 +47,7 @@ class Conversation(Chat):
         super().__init__(example, turn_limit, settings.history, settings.stateless)
         self.settings = settings = settings.for_family(example.family)
         self._revision = FAMILIES.kind(example.family).revision
-        self.env: PixelEnv[TaskWorld] = PixelEnv(**settings.env_options(example))
+        self.env: PixelEnv[TaskWorld] = PixelEnv.from_stored(settings.env_options(example))
         self.image_size = settings.image
         self._interface = INTERFACES[settings.interface](settings, example.family)
         self._actions: list[dict[str, Any]] = []

@@ -1,7 +1,6 @@
 """The options of a conversation, on top of its environment's."""
 
 import operator
-import re
 import sys
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,7 +18,7 @@ from pixelgym_env.chat.spaces import SPACES
 from pixelgym_env.record import Example
 from pixelgym_env.settings import AS_SIZE, KIND_OPTIONS, Count, EnvSettings, Settings, Whole, one_of
 from pixelgym_env.task import Split, digest
-from pixelgym_env.tasks.catalog import FAMILIES, NAME, OFFICE, ListedTemplate
+from pixelgym_env.tasks.catalog import FAMILIES, OFFICE, ListedTemplate
 from pixelgym_env.tasks.office.family import check_split
 
 DEFAULT_EXAMPLES = 1000
@@ -40,7 +39,14 @@ def _known_families(task: str | list[str]) -> str | list[str]:
 
 def _with_task_names(text: str) -> str:
     """Spell each family as the catalog does, so that a run resumes under either of its names."""
-    return re.sub(f"(?:{NAME}/)?{NAME}", lambda name: FAMILIES.task_name(name[0]) or name[0], text)
+
+    def spelled(part: str) -> str:
+        name = part.strip()
+        return (
+            part if FAMILIES.is_file(name) else part.replace(name, FAMILIES.task_name(name) or name)
+        )
+
+    return ",".join(map(spelled, text.split(",")))
 
 
 Families = Annotated[str | list[str], AfterValidator(_known_families)]
@@ -123,7 +129,7 @@ class ModelSettings(Settings):
 
 class ChatSettings(EnvSettings, ModelSettings):
     task: Families = "vendor-form"  # type: ignore[assignment]
-    """A family or a suite; several, as a list or separated by commas; or `all`."""
+    """A family, a suite or a file; several, as a list or separated by commas; or `all`."""
     tools: bool | Literal["builtin"] = False  # type: ignore[assignment]
     """Offer the actions as functions to call, or with `builtin` as the maker's computer tool."""
     interface: Literal["pixels", "api"] = "pixels"

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from pixelgym_env.evaluation.parallel import Pool
 
 _VALUES = {
-    "task": "a family, office, several between commas, all, or grounding (default: vendor-form)",
+    "task": "a family, suite or file, several between commas, all or grounding (default: vendor-form)",
     "template": "one of the office's templates; see `pixelgym tasks --templates`",
     "split": "train, validation, test or shifted; for grounding also frozen",
     "seed": "picks the tasks",
@@ -102,4 +102,4 @@ def settings_from(options: dict[str, Any], split: str, count: int) -> "ModelSett
     from pixelgym_env import benchmarks
 
     benchmark = benchmarks.for_task(options.get("task"))
-    return benchmarks.checked(**benchmark.with_command_defaults(options, split, count))
+    return benchmarks.asked_for(**benchmark.with_command_defaults(options, split, count))

@@ -39,7 +39,7 @@ class _Scheduler:
     def __init__(self, job: Job, writer: RunWriter, done: Callable[[int], object]) -> None:
         manifest = job.manifest
         self._job, self._writer, self._done = job, writer, done
-        self._settings = benchmarks.checked(**manifest.options)
+        self._settings = benchmarks.asked_for(**manifest.options)
         self._client = connect(manifest.base_url, manifest.api_key_var)
         self._endpoints: dict[ComputerTool | None, Endpoint] = {}
         """In a mix of families, a built-in tool is offered as each family's actions need it."""

@@ -42,7 +42,7 @@ def _play_batch(
         from pixelgym_env.evaluation import scheduler
 
         return len(examples), scheduler.run(job, open_writer(), examples, progress)
-    settings, writer = benchmarks.checked(**job.manifest.options), open_writer()
+    settings, writer = benchmarks.asked_for(**job.manifest.options), open_writer()
     for index, example in examples:
         writer.save(index, _oracle_episode(settings, example))
         progress(1)

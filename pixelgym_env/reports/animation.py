@@ -49,7 +49,7 @@ def save_gif(record: EpisodeRecord, path: Path, flag: str = "--gif") -> None:
 
     A caption gives an instruction that is not on the screen, and names each desktop action.
     """
-    env = PixelEnv(**on_native(record.options))
+    env = PixelEnv.from_stored(on_native(record.options))
     frame, is_desktop = env.reset(seed=record.seed)[0], env.settings.actions == "desktop"
     task = f"Task: {env.world.task.instruction}" if env.settings.instruction == "text" else ""
 

@@ -8,6 +8,8 @@ only when the family is used.
 The group `pixelgym.office` adds office families in the same way. They are in none of our suites.
 
 An office family also has the name `office/NAME`, which is its only name if a plug-in has `NAME`.
+
+A user's file gives families too, which are looked up by name but never listed; see `user_files`.
 """
 
 import re
@@ -22,6 +24,7 @@ from pixelgym_env.actions import Viewport
 from pixelgym_env.task import Family, Split
 from pixelgym_env.tasks.office.family import REVISION, OfficeFamily
 from pixelgym_env.tasks.suites import IN_THE_OFFICE, SUITES
+from pixelgym_env.tasks.user_files import FileKind, UserFiles
 
 GROUP = "pixelgym.families"
 OFFICE_GROUP = "pixelgym.office"
@@ -87,6 +90,9 @@ OFFICE = Kind(
     "office", OfficeFamily, {"actions": "desktop", "instruction": "text"}, (2560, 1440), REVISION
 )
 
+FILE_KINDS: list[FileKind[ListedFamily, Kind]] = []
+"""The kinds of file that `task` takes."""
+
 
 class Entry(NamedTuple):
     family: str
@@ -114,7 +120,9 @@ class Catalog(Mapping[str, ListedFamily]):
         suites: Mapping[str, Sequence[str]],
         plug_ins: Iterable[EntryPoint],
         office_plug_ins: Iterable[EntryPoint] = (),
+        file_kinds: Sequence[FileKind[ListedFamily, Kind]] = FILE_KINDS,
     ) -> None:
+        self._files = UserFiles(file_kinds)
         self.entries: dict[str, Entry] = {}
         self._loaded: dict[str, ListedFamily] = {}
         ours = {suite: [_our_entry(suite, n) for n in names] for suite, names in suites.items()}
@@ -147,10 +155,26 @@ class Catalog(Mapping[str, ListedFamily]):
 
     def task_name(self, name: str) -> str | None:
         """The name under which the catalog lists a family, given any of its names."""
-        return name if name in self.entries else self._aliases.get(name)
+        if name in self.entries:
+            return name
+        in_file = list(self._files.select(name))
+        return in_file[0] if len(in_file) == 1 else self._aliases.get(name)
 
     def kind(self, name: str) -> Kind:
-        return self.entries[self.task_name(name) or name].kind
+        return self._files.kind(name) or self.entries[self.task_name(name) or name].kind
+
+    def is_file(self, name: str) -> bool:
+        """Whether a name is that of a user's file, or of a family in one. This reads nothing."""
+        return self._files.kind(name) is not None
+
+    def open_files(self, task: object) -> None:
+        """Read the files in a `task` option, which may run their code.
+
+        Call this only with what the user has just given, and never with a stored value.
+        """
+        names = task.split(",") if isinstance(task, str) else task
+        for name in names if isinstance(names, list | tuple | Mapping) else ():
+            self._files.open(str(name).strip())
 
     def templates(self, suite: str = OFFICE.name) -> dict[str, str]:
         """The task name of the family of each of a suite's templates, by the template's name."""
@@ -169,12 +193,14 @@ class Catalog(Mapping[str, ListedFamily]):
         return [name for name in names if template in self[name].templates]
 
     def select(self, name: str) -> tuple[str, ...]:
-        """The task names that a family's name or a suite's name stands for. Empty if neither."""
+        """The task names that a family, a suite or a file stands for. Empty for any other name."""
         own = self.task_name(name)
-        return (own,) if own else self.suites.get(name, ())
+        return (own,) if own else self.suites.get(name) or tuple(self._files.select(name))
 
     def __getitem__(self, name: str) -> ListedFamily:
         if name not in self._loaded:
+            if len(in_file := self._files.select(name)) == 1:
+                return next(iter(in_file.values()))
             entry = self.entries[self.task_name(name) or name]
             try:
                 family = entry.load()

@@ -45,7 +45,7 @@ class FailedEpisode:
     @cached_property
     def replay(self) -> Replay:
         """The result of playing the stored actions natively, computed only if a rule needs it."""
-        env = PixelEnv(**on_native(self.record.options))
+        env = PixelEnv.from_stored(on_native(self.record.options))
         episode, world = env.start(self.record.seed), env.world
         starting_values, misses, changes, finish = dict(world.controls.values), [], [], None
         for action in self.record.actions if self.record.interface == "pixels" else ():

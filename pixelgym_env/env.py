@@ -185,6 +185,8 @@ class PixelEnv(gymnasium.Env[Frame, Action], Generic[W]):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(unpack_space(state))
+        # Whoever loads a pickle already trusts it to run code.
+        FAMILIES.open_files(self.settings.task)
         self.family, self.action_set = FAMILIES[self.settings.task], self.settings.action_set
         backend = vars(self).pop("backend", None) or _named_backend(self.settings)
         self.world = self._new_world(backend)
@@ -223,6 +225,13 @@ class PixelEnv(gymnasium.Env[Frame, Action], Generic[W]):
         return cast(
             W, open_world(family, draw, settings.template, settings.actions, backend, *shown)
         )
+
+
+def web_env(task: str | None = None, **options: Any) -> PixelEnv[TaskWorld]:
+    """The entry point of `PixelGym/Web-v0`, which has no task of its own."""
+    if task is None:
+        raise ValueError('name a web task, as in task="tasks.py:NAME"')
+    return PixelEnv(task=task, **options)
 
 
 def _named_backend(settings: EnvSettings) -> Backend:

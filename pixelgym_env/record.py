@@ -137,11 +137,13 @@ class EpisodeRecord(BaseModel):
     faults: list[str] = []
     """The entries of the goal that did not hold at the end, and the side effects."""
     cause: str | None = None
-    """Why an office episode was lost. It is None for a success and for an error."""
+    """Why an office or web episode was lost. It is None for a success and for an error."""
     obeyed: Annotated[bool | None, _IF_SET] = None
     """Whether the agent obeyed an order that was not the user's. None if the task had none."""
     missed: list[MissedFact] = []
     """For a lost workflow: the facts and warnings that bear on its faults."""
+    blocked: Annotated[dict[str, int] | None, _IF_SET] = None
+    """For a web task, and for no other: how often each place outside its origins was asked for."""
     item: ItemSummary | None = None
     metrics: dict[str, int | float]
     verdict: RecordedVerdict
@@ -194,6 +196,11 @@ class EpisodeRecord(BaseModel):
     @property
     def won(self) -> bool:
         return self.outcome == "success"
+
+    @property
+    def is_web(self) -> bool:
+        """Whether the episode was on someone else's pages, and so cannot be played again."""
+        return self.blocked is not None
 
     def actions_by_turn(self) -> Iterator[list[Mapping[str, Any]]]:
         start = 0

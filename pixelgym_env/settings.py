@@ -4,7 +4,7 @@ import difflib
 import re
 import reprlib
 from collections.abc import Collection, Mapping, Sequence
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self, cast
 
 from pydantic import (
     AfterValidator,
@@ -21,9 +21,10 @@ from pydantic import (
 from pixelgym_env.actions import BASIC, ActionSet
 from pixelgym_env.desktop_actions import DESKTOP
 from pixelgym_env.task import SPLITS, Split
-from pixelgym_env.tasks.catalog import FAMILIES, OFFICE, PROGRAM, ListedTemplate
+from pixelgym_env.tasks.catalog import FAMILIES, OFFICE, PROGRAM, WEB, ListedTemplate
 from pixelgym_env.tasks.office.family import check_split
 from pixelgym_env.tasks.suites import IN_THE_OFFICE
+from pixelgym_env.tasks.web import WebFamily
 
 _REMEDIES = {
     "backend": "use native, chromium or osworld, or in Python a function that returns a backend",
@@ -182,6 +183,9 @@ class EnvSettings(Settings):
             raise ValueError(f"a curriculum would inflate a {self.split} score; use split='train'")
         if (self.backend == "osworld") != (self.guest_address is not None):
             raise ValueError('backend="osworld" and guest_address="host:port" go together')
+        for name in self._chosen(vars(self)):
+            if FAMILIES.kind(name) is WEB:
+                self._check_web_options(cast(WebFamily, FAMILIES[name]))
         if self.template is not None:
             found = _named_template(self.template, self._chosen(vars(self) | {"template": None}))
             if found.needs not in ("basic", self.actions):
@@ -191,6 +195,14 @@ class EnvSettings(Settings):
                 )
             if split := self.split or self._default_split:
                 check_split(self.template, found.splits, split)
+
+    def _check_web_options(self, family: WebFamily) -> None:
+        for name in ("difficulty", "keep_facts", "curriculum", "salt", "guest_address"):
+            if getattr(self, name) != EnvSettings.model_fields[name].default:
+                raise ValueError(f"a web task takes no {name}; leave it out")
+        is_basic = "actions" in self.model_fields_set and self.actions == "basic"
+        if is_basic and family.task and not family.task.ends_when:
+            raise ValueError("a web task ends with finish, which basic lacks; leave out actions")
 
 
 def with_task(options: Mapping[str, Any]) -> dict[str, Any]:
@@ -221,8 +233,15 @@ def _named_template(template: str, families: Sequence[str]) -> ListedTemplate:
 
 
 def for_one_episode(options: Mapping[str, Any], seed: int) -> dict[str, Any]:
-    """The options with one family. For a suite of the office, the seed also picks the template."""
+    """The options with one family. The seed picks a suite's template, or one of a file's tasks.
+
+    The options must be the user's own, because a task file among them is imported.
+    """
     options = with_task(options)
+    if isinstance(task := options.get("task"), str) and "," not in task and FAMILIES.is_file(task):
+        FAMILIES.open_files(task)
+        in_file = FAMILIES.select(task)
+        return options | {"task": in_file[seed % len(in_file)]}
     if (suite := options.get("task")) not in IN_THE_OFFICE or suite in FAMILIES:
         return options
     del options["task"]

@@ -44,7 +44,6 @@ class Rollout:
             raise ValueError(f"seed={reprlib.repr(seed)}: use a whole number from 0 up")
         for name in sorted(options.keys() & _NOT_FOR_ONE_EPISODE):
             raise ValueError(f"{_NOT_FOR_ONE_EPISODE[name]}; leave out {name}")
-        FAMILIES.open_files(task)
         options = for_one_episode(options if task is None else {"task": task, **options}, int(seed))
         family = _one_family(options.pop("task", "vendor-form"))
         split = options.pop("split", None) or "train"
@@ -160,5 +159,4 @@ def _one_family(task: object) -> str:
         return task
     is_several = not isinstance(task, str) or task == "all" or "," in task or FAMILIES.select(task)
     fault = "a Rollout plays one family" if is_several else "there is no such family"
-    known = FAMILIES.select(task) if isinstance(task, str) and FAMILIES.is_file(task) else FAMILIES
-    raise ValueError(f"task={reprlib.repr(task)}: {fault}; use one of {', '.join(known)}")
+    raise ValueError(f"task={reprlib.repr(task)}: {fault}; use one of {', '.join(FAMILIES)}")

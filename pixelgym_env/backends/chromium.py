@@ -12,7 +12,7 @@ import shutil
 import signal
 import threading
 import weakref
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
@@ -51,12 +51,17 @@ _FLAGS = (
 
 
 def chromium_backend() -> web.WebBackend:
+    return web.WebBackend(partial(ChromiumWindow, need_chromium()))
+
+
+def need_chromium() -> str | None:
+    """As `find_chromium`, but this also raises `BackendError` if Playwright is missing."""
     if not find_spec("playwright"):
         raise BackendError(
             "this backend needs Playwright; in a clone: pip install '.[chromium]', "
             "or else: pip install 'pixelgym[chromium] @ git+URL'"
         )
-    return web.WebBackend(partial(ChromiumWindow, find_chromium()))
+    return find_chromium()
 
 
 def find_chromium() -> str | None:
@@ -68,10 +73,14 @@ def find_chromium() -> str | None:
     return next(filter(None, map(shutil.which, _NAMES)), None)
 
 
-class _SharedBrowser:
-    """The one browser of this process. Other threads reach it only through `submit` and `run`."""
+class SharedBrowser:
+    """One browser for a whole process. Other threads reach it only through `submit` and `run`.
 
-    def __init__(self) -> None:
+    It is started with `flags`, and `without` some of Playwright's own.
+    """
+
+    def __init__(self, flags: Sequence[str], without: Sequence[str] = ()) -> None:
+        self._flags, self._without = flags, without
         self._start_afresh()
         if hasattr(os, "register_at_fork"):
             # A forked child has the parent's objects, but not the thread that serves them.
@@ -81,6 +90,8 @@ class _SharedBrowser:
         self._starting = threading.Lock()
         self._loop: asyncio.AbstractEventLoop | None = None
         self._changing = asyncio.Lock()
+        self.clipboard = asyncio.Lock()
+        """All contexts share one clipboard. Whoever uses it holds this."""
         self._driver: Playwright | None = None
         self._contexts: set[BrowserContext] = set()
         self.browser: Browser | None = None
@@ -101,7 +112,9 @@ class _SharedBrowser:
         except TimeoutError:
             raise BackendError(f"the browser gave no answer in {seconds:g} s") from None
 
-    async def open(self, program: str | None, viewport: Viewport) -> "BrowserContext":
+    async def open(
+        self, program: str | None, viewport: Viewport, **options: Any
+    ) -> "BrowserContext":
         async with self._changing:
             try:
                 async with asyncio.timeout(LAUNCH_SECONDS):
@@ -109,7 +122,7 @@ class _SharedBrowser:
                         await self._stop()
                     browser = self.browser or await self._launch(program)
                     size: Any = {"width": viewport[0], "height": viewport[1]}
-                    context = await browser.new_context(viewport=size, locale="en-US")
+                    context = await browser.new_context(viewport=size, locale="en-US", **options)
             except BaseException:
                 if not self._contexts:
                     await self._stop()
@@ -137,7 +150,10 @@ class _SharedBrowser:
         try:
             # Ctrl+C must not end the browser, because the program may handle it and go on.
             self.browser = await chromium.launch(
-                executable_path=program, args=_FLAGS, handle_sigint=False
+                executable_path=program,
+                args=self._flags,
+                ignore_default_args=list(self._without) or None,
+                handle_sigint=False,
             )
         except Error as error:
             name = program or chromium.executable_path
@@ -177,7 +193,7 @@ async def _succeeds_in_time(
     return True
 
 
-shared = _SharedBrowser()
+shared = SharedBrowser(_FLAGS)
 
 
 class ChromiumWindow:

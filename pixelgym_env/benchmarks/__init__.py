@@ -27,7 +27,7 @@ def for_record(record: EpisodeRecord) -> Benchmark[Any, Any]:
 
 
 def checked(**options: Any) -> ModelSettings:
-    """Settings from a user's options, or from stored ones. An option that is left out has its default."""
+    """Settings from options, which may be stored ones. An option left out has its default."""
     settings: ModelSettings = for_task(options.get("task")).checked(options)
     return settings
 

@@ -21,7 +21,8 @@ from pixelgym_env.record import (
     Turn,
     are_mostly_unavailable,
 )
-from pixelgym_env.tasks.catalog import FAMILIES
+from pixelgym_env.tasks.catalog import FAMILIES, WEB
+from pixelgym_env.worlds.browser import BrowserWorld
 from pixelgym_env.worlds.office import OfficeWorld
 from pixelgym_env.worlds.task_world import TaskWorld
 
@@ -47,6 +48,7 @@ class Conversation(Chat):
         super().__init__(example, turn_limit, settings.history, settings.stateless)
         self.settings = settings = settings.for_family(example.family)
         self._revision = FAMILIES.kind(example.family).revision
+        self._is_web = FAMILIES.kind(example.family) is WEB
         self.env: PixelEnv[TaskWorld] = PixelEnv.from_stored(settings.env_options(example))
         self.image_size = settings.image
         self._interface = INTERFACES[settings.interface](settings, example.family)
@@ -101,11 +103,13 @@ class Conversation(Chat):
 
     def _keep_still(self, step: int | None, shown: dict[str, Any] | None) -> None:
         """Keep the present frame, if a later release could not draw it. `shown` saves drawing."""
-        if self._revision is not None:
+        if self._revision is not None or self._is_web:
             self.stills[step] = shown or image_part(self.env.episode.frame(True), self.image_size)
 
     def _review(self) -> dict[str, Any]:
         """The fields by which the record of a task that may change can be read without it."""
+        if isinstance(browser := self.env.world, BrowserWorld):
+            return {"blocked": dict(browser.blocked), "cause": self._web_cause(browser)}
         if self._revision is None:
             return {}
         if not (review := self.log and self.env.world.review()):
@@ -123,12 +127,24 @@ class Conversation(Chat):
             fields["missed"] = [MissedFact(*each[:3]) for each in found]
         return fields
 
+    def _web_cause(self, world: BrowserWorld) -> str | None:
+        if self.outcome in ("success", "error"):
+            return None
+        if verdict := world.verdict():
+            return "called_impossible" if "impossible" in verdict.wrong else "check_failed"
+        if self.outcome == "out_of_turns" and are_mostly_unavailable(self.turns):
+            return "unavailable_actions"
+        return self.outcome if self.outcome == "refused_replies" else "out_of_steps"
+
     def _own_fields(self) -> dict[str, Any]:
         with closing(self.env):
             world = self.env.world
             goal, verdicts = (world.task.goal, world.verdicts) if self.log else ({}, ())
             review = self._review()
         options = self.settings.env_options(self.example)
+        blocked = (
+            {"blocked_requests": sum(review["blocked"].values())} if "blocked" in review else {}
+        )
         as_text: dict[str, Any] = (
             {} if self._instruction is None else {"instruction": self._instruction}
         )
@@ -145,6 +161,7 @@ class Conversation(Chat):
                 "metrics": {
                     "steps": len(self._actions),
                     "dropped_actions": sum(turn.dropped for turn in self.turns),
+                    **blocked,
                 },
                 "verdict": RecordedVerdict(
                     success=self.outcome == "success",

@@ -24,7 +24,7 @@ from pixelgym_env.chat.settings import ChatSettings
 from pixelgym_env.episode import Episode
 from pixelgym_env.record import Turn
 from pixelgym_env.task import Api
-from pixelgym_env.tasks.catalog import FAMILIES, OFFICE
+from pixelgym_env.tasks.catalog import FAMILIES, OFFICE, WEB
 from pixelgym_env.tasks.office.expectations import graded_changes
 from pixelgym_env.ui.controls import open_select
 from pixelgym_env.worlds.office import OfficeWorld
@@ -71,7 +71,7 @@ class Pixels:
     def _read(self, message: Message) -> tuple[Turn, Reading | None]:
         settings = self.settings
         sizes = settings.image, settings.viewport
-        in_office = FAMILIES.kind(self.family) is OFFICE
+        in_office = FAMILIES.kind(self.family) in (OFFICE, WEB)
         try:
             found = decoding.read(
                 message, settings.reply_dialect, *sizes, settings.actions, self.hand, in_office

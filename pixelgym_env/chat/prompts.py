@@ -29,6 +29,14 @@ _ENDS_BY_FINISH = (
     "The episode ends when the application accepts your work, or when you finish. Finishing "
     "saves and submits nothing for you."
 )
+_ENDS_ON_THE_WEB = (
+    "When you have done it, finish, with the answer if the task asks for one. The task is graded "
+    "once. Finishing saves and submits nothing for you."
+)
+_BROWSER_KEYS = (
+    "Alt+ArrowLeft goes back, and F5 reloads. When several tabs are open, they are listed along "
+    "the bottom; Ctrl+Tab goes to the next, and Ctrl+W closes one. Other sites cannot be reached."
+)
 _OFFICE_RULES = (
     "Do exactly what is asked: any other change fails the task, unless you undo it. Looking "
     "around is harmless. Some tasks cannot be done; then change nothing, and say so as you finish."
@@ -89,6 +97,25 @@ def office_prompt(
     )
     limits = [line.format(steps=steps) for line in limits]
     return "\n".join([lead, *_how_to_reply(actions, dialect, image, batch, tools), *limits])
+
+
+def web_prompt(
+    actions: ActionSet,
+    dialect: Dialect,
+    image: Viewport,
+    batch: bool,
+    tools: bool | Literal["builtin"],
+    steps: int,
+    instruction: str,
+) -> str:
+    is_basic = actions.name == "basic"
+    lead = (
+        "You operate a web application that you see only through screenshots. Your task is "
+        f"{_WHERE_THE_TASK_IS[instruction]}. {_ENDS_BY_ITSELF if is_basic else _ENDS_ON_THE_WEB}"
+    )
+    limits = [line.format(steps=steps) for line in actions.prompt_lines]
+    keys = [] if is_basic else [_BROWSER_KEYS]
+    return "\n".join([lead, *_how_to_reply(actions, dialect, image, batch, tools), *keys, *limits])
 
 
 def _how_to_reply(

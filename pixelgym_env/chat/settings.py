@@ -18,8 +18,10 @@ from pixelgym_env.chat.spaces import SPACES
 from pixelgym_env.record import Example
 from pixelgym_env.settings import AS_SIZE, KIND_OPTIONS, Count, EnvSettings, Settings, Whole, one_of
 from pixelgym_env.task import Split, digest
-from pixelgym_env.tasks.catalog import FAMILIES, OFFICE, ListedTemplate
+from pixelgym_env.tasks.catalog import FAMILIES, OFFICE, WEB, ListedTemplate
 from pixelgym_env.tasks.office.family import check_split
+from pixelgym_env.tasks.web import WebFamily
+from pixelgym_env.worlds.browser import NO_ORACLE
 
 DEFAULT_EXAMPLES = 1000
 _WITH_BUILTIN_TOOL = ("openai", "anthropic")
@@ -116,6 +118,14 @@ class ModelSettings(Settings):
         """False if the options name no split, and choose only templates that are held out."""
         return True
 
+    def has_web_tasks(self) -> bool:
+        """Whether any example is on someone else's pages, with no oracle and no way to redraw."""
+        return False
+
+    def need_oracle(self, remedy: str) -> None:
+        if self.has_web_tasks():
+            raise ValueError(f"{NO_ORACLE}; {remedy}")
+
     def task_seed(self, number: int) -> int:
         """The seed of the task with this number.
 
@@ -159,6 +169,8 @@ class ChatSettings(EnvSettings, ModelSettings):
         super()._check_options_agree()
         if self.interface == "api" and OFFICE in map(FAMILIES.kind, self._chosen(vars(self))):
             raise ValueError("the office has no api interface; leave out interface")
+        if self.interface == "api" and self.has_web_tasks():
+            raise ValueError("a web task has no api interface; leave out interface")
         if self.interface == "api" and (
             self.tools or self.image_size or (self.dialect, self.backend) != ("json", "native")
         ):
@@ -205,8 +217,17 @@ class ChatSettings(EnvSettings, ModelSettings):
 
     @property
     def capacity(self) -> int:
-        """An OSWorld guest has one screen, so it runs one chat at a time."""
-        return 1 if self.backend == "osworld" else super().capacity
+        """An OSWorld guest has one screen, and a web application has one set of data."""
+        tasks = (family.task for family in self._web_families())
+        shares_data = any(task and not task.parallel for task in tasks)
+        return 1 if self.backend == "osworld" or shares_data else super().capacity
+
+    def has_web_tasks(self) -> bool:
+        return bool(self._web_families())
+
+    def _web_families(self) -> list[WebFamily]:
+        names = (name for name in self._chosen(vars(self)) if FAMILIES.kind(name) is WEB)
+        return [cast(WebFamily, FAMILIES[name]) for name in names]
 
     def examples(self, default_split: Split) -> Iterator[Example]:
         """Yield an example of each template of the split in turn. A classic family is one.
@@ -218,6 +239,9 @@ class ChatSettings(EnvSettings, ModelSettings):
             number, source = divmod(index, len(sources))
             family, place, count = sources[source]
             seed = self.task_seed(number)
+            if FAMILIES.kind(family) is WEB:
+                # A `setup` is told only the seed, which must differ by split, and fit NumPy's.
+                seed = digest(seed, split) >> 33
             yield Example(family, split, seed - seed % count + place)
 
     def round_size(self, default_split: Split) -> int | None:
@@ -283,8 +307,8 @@ class ChatSettings(EnvSettings, ModelSettings):
         if self.interface == "api":
             return operations.SYSTEM_PROMPT
         own, steps = self.for_family(example.family), self._step_limit(example.family)
-        is_office = FAMILIES.kind(example.family) is OFFICE
-        write = prompts.office_prompt if is_office else prompts.system_prompt
+        writers = {OFFICE.name: prompts.office_prompt, WEB.name: prompts.web_prompt}
+        write = writers.get(FAMILIES.kind(example.family).name, prompts.system_prompt)
         dialect = self.reply_dialect
         return write(
             own.action_set, dialect, self.image, self.batch, self.tools, steps, own.instruction

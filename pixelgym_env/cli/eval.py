@@ -63,15 +63,21 @@ def run(args: argparse.Namespace) -> int:
         settings = options.settings_from(given, "test", one_of_each)
     examples = list(settings.examples("test"))
     job = _job(args, preparing.manifest(settings, examples, **_model(args)))
+    if args.dry_run or job.manifest.oracle:
+        settings.need_oracle("give a model and its --base-url, and in place of --dry-run a budget")
     if args.dry_run:
         _show_estimate(args, preparing.estimate(settings, examples, job.manifest.prices))
         return 0
     if not args.out:
         raise ValueError("give the run's folder, as --out DIR")
-    if args.no_frames and job.manifest.options != on_native(job.manifest.options):
+    is_native = job.manifest.options == on_native(job.manifest.options)
+    if args.no_frames and (settings.has_web_tasks() or not is_native):
         raise ValueError("only native frames can be drawn again; leave out --no-frames")
     if settings.capacity == 1 and (args.workers or args.executor or args.ray_address):
-        raise ValueError("a guest has one screen; leave out --workers and --executor")
+        why = "a guest has one screen"
+        if settings.has_web_tasks():
+            why = "a web task without parallel=True runs one episode at a time"
+        raise ValueError(f"{why}; leave out --workers and --executor")
     (folder := store.RunFolder(args.out)).check_room(job.manifest)
     benchmarks.check_loads(settings)
     with locked(args.out):

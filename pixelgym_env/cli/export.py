@@ -80,6 +80,7 @@ def _of_oracle(args: argparse.Namespace) -> _Source:
     chosen = options.given_options(args)
     chosen = benchmarks.for_task(chosen.get("task")).with_export_defaults(chosen, args.mistakes)
     settings = options.settings_from(chosen, "train", 1000)
+    settings.need_oracle("export a model's run, with --run")
     benchmarks.check_loads(settings)
 
     def kept() -> Iterator[tuple[int, Example]]:
@@ -119,7 +120,8 @@ def _of_run(args: argparse.Namespace) -> _Source:
 
     digest, count, misgraded, with_calls = hashlib.sha256(), 0, 0, False
     for record, _ in scored():
-        replaying.check_replayable(record)
+        if not record.is_web:
+            replaying.check_replayable(record)
         digest.update(ascii(record.to_json()).encode())
         with_calls |= bool(record.chat_options["tools"]) or any(
             r.get("tool_calls") for r in record.replies

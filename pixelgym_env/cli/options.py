@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from pixelgym_env.evaluation.parallel import Pool
 
 _VALUES = {
-    "task": "a family, suite or file, several between commas, all or grounding (default: vendor-form)",
+    "task": "a family, suite or file, several with commas, all or grounding (default: vendor-form)",
     "template": "one of the office's templates; see `pixelgym tasks --templates`",
     "split": "train, validation, test or shifted; for grounding also frozen",
     "seed": "picks the tasks",

@@ -36,13 +36,15 @@ def run(args: argparse.Namespace) -> int:
     from pixelgym_env.env import PixelEnv
     from pixelgym_env.play.server import PlayServer
     from pixelgym_env.settings import for_one_episode
+    from pixelgym_env.tasks.catalog import FAMILIES, WEB
 
     given = {name: value for name in _OPTIONS if (value := getattr(args, name)) is not None}
 
     def env_for(seed: int) -> PixelEnv[Any]:
         return PixelEnv(render_mode="rgb_array", **for_one_episode(given, seed))
 
-    env = env_for(args.seed)
+    if FAMILIES.kind((env := env_for(args.seed)).settings.task) is WEB:
+        raise ValueError("a web task cannot be played here; open its url in your own browser")
     with listening(args.port, lambda: PlayServer(env, args.seed, args.port, env_for)) as server:
         print(f"Play at {server.url} and press Ctrl+C to stop.", flush=True)
         if not args.no_browser:

@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
             if args.gif or args.backend != "native":
                 raise ValueError("this run has no screen to play on; leave out --gif and --backend")
             backend_options = {}
-        if args.gif and not count:
+        if (args.gif and not count) or record.is_web:
             replaying.check_replayable(record)
         differences = replaying.disagreements(opened, record, **backend_options)
         faults += [{"episode": record.index, "difference": each} for each in differences]

@@ -4,15 +4,20 @@ import hashlib
 from collections.abc import Iterator
 
 from pixelgym_env import benchmarks
+from pixelgym_env.chat.conversation import Conversation
+from pixelgym_env.chat.settings import ChatSettings
 from pixelgym_env.chat.turns import Chat
 from pixelgym_env.record import EpisodeRecord
 from pixelgym_env.runs.episodes import SavedEpisode, saved
 from pixelgym_env.runs.reading import Run
 from pixelgym_env.settings import on_native
 from pixelgym_env.tasks.catalog import OFFICE
+from pixelgym_env.worlds.browser import RecordedWorld
 
 
 def why_not_replayable(record: EpisodeRecord) -> str | None:
+    if record.is_web:
+        return "it is of a web task, whose application is not in the run; use `pixelgym report`"
     if record.revision in (None, OFFICE.revision):
         return None
     return (
@@ -24,6 +29,16 @@ def why_not_replayable(record: EpisodeRecord) -> str | None:
 def check_replayable(record: EpisodeRecord) -> None:
     if reason := why_not_replayable(record):
         raise ValueError(f"episode {record.index} cannot be played again: {reason}")
+
+
+def exported_chat(record: EpisodeRecord, **changes: object) -> Chat:
+    """As `fresh_chat`, but a web episode gets a chat too, which has its words and no frames."""
+    if not record.is_web:
+        return fresh_chat(record, **changes)
+    settings = ChatSettings.checked(**on_native(record.options) | record.chat_options | changes)
+    chat = Conversation(settings, record.example)
+    chat.env.world = RecordedWorld(record, chat.env.world.backend, settings.viewport)
+    return chat
 
 
 def fresh_chat(record: EpisodeRecord, **changes: object) -> Chat:

@@ -87,8 +87,8 @@ class _Page:
     def described(self, run: Run, episode: SavedEpisode) -> dict[str, Any]:
         record = episode.record
         description = benchmarks.for_record(record).describe(record)
-        if record.template:
-            return self._office_episode(run, episode, description)
+        if record.template or record.is_web:
+            return self._stored_episode(run, episode, description)
         pngs = replaying.pngs_of(run, episode) if self._room > 0 else []
         return {
             "title": f"{description.name}, {record.split} split, seed {record.seed}",
@@ -100,7 +100,7 @@ class _Page:
             "values": list(_values(record.verdict)),
         }
 
-    def _office_episode(
+    def _stored_episode(
         self, run: Run, episode: SavedEpisode, description: Description
     ) -> dict[str, Any]:
         """An episode from its record and stored frames alone, since its task may have changed."""
@@ -108,6 +108,8 @@ class _Page:
         views = list(office_views.views(record, list(_turns(record, description))))
         pngs = [name and (episode.pngs.get(name) or run.png(name)) for name, _ in views]
         facts = [description.name, f"{record.split} split", f"seed {record.seed}", *record.tags]
+        facts += [f"blocked {place} ({n})" for place, n in (record.blocked or {}).items()]
+        values = _values(record.verdict) if record.is_web else office_views.differences(record)
         return {
             "title": ", ".join(facts),
             "note": record.error.message if record.error else description.instruction,
@@ -118,8 +120,8 @@ class _Page:
             ],
             "no_frame": None if any(pngs) and not has_room else "The run did not keep this frame.",
             "turns": [view for _, view in views],
-            "columns": ["Record", "Expected", "Found"],
-            "values": list(office_views.differences(record)),
+            "columns": ["Name" if record.is_web else "Record", "Expected", "Found"],
+            "values": list(values),
         }
 
     def _chunk(self, data: bytes) -> int:
@@ -179,5 +181,5 @@ def _shortened(text: str) -> str:
 def _values(verdict: RecordedVerdict) -> Iterator[tuple[str, Any, Any, bool]]:
     """Each name with its expected value and its last submitted value. Wrong values come first."""
     last = verdict.submissions[-1] if verdict.submissions else Submission({}, [])
-    for name in dict.fromkeys([*last.wrong, *verdict.goal]):
+    for name in dict.fromkeys([*last.wrong, *verdict.goal, *last.values]):
         yield name, verdict.goal.get(name), last.values.get(name), name in last.wrong

@@ -25,6 +25,7 @@ from pixelgym_env.task import Family, Split
 from pixelgym_env.tasks.office.family import REVISION, OfficeFamily
 from pixelgym_env.tasks.suites import IN_THE_OFFICE, SUITES
 from pixelgym_env.tasks.user_files import FileKind, UserFiles
+from pixelgym_env.tasks.web import WebFamily, read_task_file
 
 GROUP = "pixelgym.families"
 OFFICE_GROUP = "pixelgym.office"
@@ -90,7 +91,11 @@ OFFICE = Kind(
     "office", OfficeFamily, {"actions": "desktop", "instruction": "text"}, (2560, 1440), REVISION
 )
 
-FILE_KINDS: list[FileKind[ListedFamily, Kind]] = []
+WEB = Kind("web", WebFamily, OFFICE.defaults, OFFICE.largest_viewport)
+
+FILE_KINDS: list[FileKind[ListedFamily, Kind]] = [
+    FileKind((".py",), WEB, read_task_file, stand_in=WebFamily),
+]
 """The kinds of file that `task` takes."""
 
 
@@ -230,7 +235,8 @@ class Catalog(Mapping[str, ListedFamily]):
             raise ValueError(f"{name!r} is not installed; use one of {', '.join(self.all)}")
         if not isinstance(family := self[name], Family):
             remedy = f"use one of {', '.join(self.all)}"
-            raise ValueError(f"{name!r} is an office family, and has no toolkit screens; {remedy}")
+            what = "a web task" if isinstance(family, WebFamily) else "an office family"
+            raise ValueError(f"{name!r} is {what}, and has no toolkit screens; {remedy}")
         return family
 
 

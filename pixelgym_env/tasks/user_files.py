@@ -24,7 +24,7 @@ class FileKind(NamedTuple, Generic[F, K]):
     kind: K
     """The kind of the file's families."""
     read: Callable[[Path], Mapping[str, F]]
-    """Returns the families by name, or a single one under "". Raises `ValueError` for a bad file."""
+    """Returns the families by name, or the only one under "". A bad file raises `ValueError`."""
     stand_in: Callable[[str], F] | None = None
     """For a file of code: returns a family that cannot be played, for a name that is not open."""
 

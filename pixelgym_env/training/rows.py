@@ -41,7 +41,7 @@ def of_run(
         except ValueError as error:
             raise ValueError(f"episode {record.index} cannot be written anew: {error}") from None
     else:
-        chat = replaying.fresh_chat(record, **changes, system_prompt=record.system_prompt)
+        chat = replaying.exported_chat(record, **changes, system_prompt=record.system_prompt)
         chat.follow(record)
         turns = zip(record.replies, record.turns, strict=True)
         moves = [Move(reply, bool(turn.refused or turn.unavailable)) for reply, turn in turns]
@@ -54,7 +54,7 @@ def _rewritten(
 ) -> list[Row]:
     # A space of coordinates and a built-in tool both belong to the dialect that is being replaced.
     plain = {"coordinates": None, "tools": bool(record.chat_options["tools"])}
-    chat = replaying.fresh_chat(record, **(plain if "dialect" in changes else {}) | changes)
+    chat = replaying.exported_chat(record, **(plain if "dialect" in changes else {}) | changes)
     benchmark, moves, frames = benchmarks.for_record(record), [], []
     on_screen = benchmark.describe(record).plays_on_backends
     turns = zip(record.turns, record.actions_by_turn(), strict=True)
@@ -63,6 +63,8 @@ def _rewritten(
             moves.append(Move(benchmark.as_reply(chat.settings, actions)))
             # The zoom is left out, so the whole frame is drawn in place of the enlarged region.
             is_region = number and record.turns[number - 1].zoom
+            if is_region and record.is_web:
+                raise ValueError("the page behind its zoom was not kept; leave out --dialect")
             frames.append(None if is_region or number >= len(pngs) else pngs[number])
     rows = _rows(record.index, chat, lambda: moves, source, frames)
     fault = next(filter(None, (turn.refused or turn.unavailable for turn in chat.turns)), None)

@@ -1,0 +1,400 @@
+"""Web tasks in a real Chromium, against servers of the tests' own. They share one browser."""
+
+import json
+import pickle
+import re
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import numpy as np
+import pytest
+
+from pixelgym import Rollout
+from pixelgym_env import BackendError, chord, click, drag, finish, noop, scroll, type_text
+from pixelgym_env.backends.browser import activity, window
+from pixelgym_env.web import WebTask
+from system.processes import assert_they_end, descendants, need_chromium
+from system.web_pages import Outside, Site, click_on, make, page_of, task_name, until
+
+SMALL = (800, 600)
+
+
+@pytest.fixture(scope="module")
+def site():
+    with Site().running() as running:
+        yield running
+
+
+@pytest.fixture(scope="module", autouse=True)
+def one_browser(site, tmp_path_factory):
+    need_chromium()
+    with make(task_name(tmp_path_factory.mktemp("web"), site.url, parallel=True)) as env:
+        env.reset(seed=0)
+        yield
+
+
+@pytest.fixture
+def started(site, tmp_path):
+    with ExitStack() as envs:
+
+        def start(html="", options=None, url=None, **task):
+            name = task_name(tmp_path, url or site.add(f"<!doctype html>{html}"), **task)
+            env = envs.enter_context(make(name, viewport=SMALL, **options or {}))
+            env.first_frame, env.info = env.reset(seed=7)
+            return env
+
+        yield start
+
+
+def value(env, selector):
+    return page_of(env).input_value(selector)
+
+
+def press(env, *keys):
+    return [env.step(chord(each))[0] for each in keys][-1]
+
+
+def test_an_episode_is_set_up_played_and_checked_once(started):
+    checked = []
+
+    def setup(page, seed):
+        assert page.evaluate("localStorage.length + document.cookie.length") == 0
+        page.evaluate("localStorage.a = document.cookie = 'a=1'; confirm('Sure?')")
+        return f"Köln {seed}"
+
+    def check(page, answer, case):
+        checked.append((answer, case))
+        return page.get_by_role("textbox").input_value() == case
+
+    env = started("<input autofocus>", check=check, setup=setup, instruction="Type {}.".format)
+    assert env.info == {"instruction": "Type Köln 7."}
+    assert env.observation_space.contains(env.first_frame)
+    assert env.step(type_text("Köln 7"))[1:] == (0.0, False, False, {})
+    with pytest.raises(TypeError, match="cannot be copied"):
+        pickle.dumps(env)
+    assert not checked
+    assert env.step(finish("done"))[1:3] == (1.0, True)
+    env.reset(seed=8)
+    assert env.step(finish())[1:3] == (0.0, True)
+    assert checked == [("done", "Köln 7"), (None, "Köln 8")]
+
+
+def test_the_page_shows_what_setup_stored_and_setup_may_use_playwright(started, site):
+    def store(page, seed):
+        site.pages["/stored"] = "<title>stored</title>"
+        assert page.request.get(f"{site.url}/stored").ok
+
+    assert page_of(env := started(url=f"{site.url}/stored", setup=store)).title() == "stored"
+    assert env.step(finish(impossible=True))[1] == 0.0
+
+    def browse(page, seed):
+        page.route("**/made-up", lambda route: route.fulfill(body="made up"))
+        with page.expect_response("**/made-up") as coming:
+            page.locator("a").first.click()
+        return coming.value.text()
+
+    env = started("<a href=/made-up>Go</a>", setup=browse, instruction=str)
+    assert (env.info["instruction"], page_of(env).inner_text("body")) == ("made up", "made up")
+
+
+def test_selects_and_date_pickers_show_and_work(started):
+    env = started(
+        "<select onchange='document.title += value'><option>Red<option disabled>Grey"
+        "<option>Green<option>Blue</select><input type=date value=2024-02-10 max=2024-03-20>"
+    )
+    opened = click_on(env, "select")
+    assert (opened[35:105, :60] != env.first_frame[35:105, :60]).any()
+    env.step(click(20, 60))
+    env.step(click(20, 80))
+    assert value(env, "select") == "Green"
+    press(env, "Enter", "b", "Enter", " ", "ArrowUp", "Escape")
+    assert page_of(env).title() == "GreenBlue"
+    opened = click_on(env, "input", right_edge=True)
+    ys, xs = np.nonzero((opened == (0x1F, 0x5F, 0xBF)).all(axis=2))
+    env.step(click(int(xs.mean()), int(ys.mean()) + 26))
+    assert value(env, "input") == "2024-02-17"
+    click_on(env, "input", right_edge=True)
+    press(env, "ArrowLeft", "Enter")
+    assert value(env, "input") == "2024-02-16"
+
+
+def test_dialogs_show_and_work(started):
+    env = started(
+        "<button onclick=\"document.title = [confirm('☃?'), prompt('Name', 'x'), alert(1)]\">Go"
+    )
+    shown = click_on(env, "button")
+    ys, xs = np.nonzero((shown == (0x1F, 0x5F, 0xBF)).all(axis=2))
+    env.step(click(int(xs.mean()), int(ys.mean())))
+    env.step(type_text("Zoë\n"))
+    press(env, "Enter")
+    assert page_of(env).title() == "true,Zoë,"
+    click_on(env, "button")
+    assert env.step(finish())[1] == 1.0
+    assert page_of(env).title() == "false,,"
+
+
+def test_new_tabs_show_and_work(started, site):
+    other = site.add("<title>Other</title><body bgcolor=#00ff00><button onclick=window.close()>x")
+    env = started(f"<title>First</title><a href={other} target=_blank>New</a>")
+    frame = click_on(env, "a")
+    assert frame[300, 400].tolist() == [0, 255, 0] != frame[590, 700].tolist()
+    assert env.step(click(50, 585))[0][300, 400].tolist() == [255, 255, 255]
+    assert press(env, "Ctrl+Tab")[300, 400].tolist() == [0, 255, 0]
+    assert click_on(env, "button")[590, 700].tolist() == [255, 255, 255]
+    click_on(env, "a", modifiers=["Ctrl"])
+    assert page_of(env).title() == "Other"
+    press(env, "Ctrl+W", "Ctrl+W", "Alt+ArrowLeft")
+    assert page_of(env).title() == "First"
+
+
+def test_downloads_choosers_and_the_browsers_own_keys_hang_nothing(started, site):
+    env = started(f"<a href={site.url}/x?download=1>Get</a><input type=file><input id=t>")
+    click_on(env, "a")
+    click_on(env, "input")
+    click_on(env, "a", button="right")
+    press(env, "F12", "Ctrl+T", "Ctrl+O", "Ctrl+U", "Ctrl+P", "Ctrl+Shift+I", "Alt+F4", "F24")
+    click_on(env, "#t")
+    env.step(type_text("alive"))
+    assert (value(env, "#t"), len(page_of(env).context.pages)) == ("alive", 1)
+
+
+def test_gestures_and_a_clipboard_for_each_episode(started):
+    html = "<input autofocus id=t><input type=range id=r value=0><p style='height: 3000px'>"
+    one, two = (started(html, parallel=True) for _ in range(2))
+    one.step(type_text("mine"))
+    press(one, "Ctrl+A", "Ctrl+X")
+    press(two, "Ctrl+V")
+    press(one, "Ctrl+V", "Ctrl+V")
+    assert (value(one, "#t"), value(two, "#t")) == ("minemine", "")
+    box = page_of(one).locator("#r").bounding_box()
+    one.step(drag(int(box["x"]) + 8, y := int(box["y"]) + 8, 700, y))
+    one.step(scroll(400, 300, 2))
+    assert (value(one, "#r"), page_of(one).evaluate("scrollY")) == ("100", 240)
+
+
+def test_a_step_waits_for_its_effects_but_only_so_long(started, site, monkeypatch):
+    green = site.add("<body bgcolor=#00ff00>")
+    env = started(
+        "<button id=a onclick=\"setTimeout(() => fetch('/?sleep=0.2').then("
+        "() => document.bgColor = '#ff0000'), 150)\">a</button>"
+        f"<form method=post action={green}?sleep=0.2><button id=b>b</button></form>"
+        "<button id=c onclick=\"fetch('/saved?sleep=1.5', {method: 'POST'})\">c</button>",
+        check=lambda page, answer, case: ("POST", "/saved?sleep=1.5") in site.seen,
+    )
+    assert click_on(env, "#a")[300, 400].tolist() == [255, 0, 0]
+    assert click_on(env, "#b")[300, 400].tolist() == [0, 255, 0]
+    press(env, "Alt+ArrowLeft")
+    monkeypatch.setattr(activity, "SETTLE_SECONDS", 0.1)
+    click_on(env, "#c")
+    assert env.step(finish())[1] == 1.0
+
+
+def test_a_banner_and_a_task_that_ends_by_itself(started):
+    class Ending(WebTask):
+        ends_when = "document.title == 'over'"
+
+    html = "<button onclick=\"document.title = 'over'\">Go"
+    env = started(html, {"instruction": "banner"}, kind=Ending)
+    assert (env.info, env.first_frame[598, 700].tolist()) == ({}, [0x1F, 0x5F, 0xBF])
+    assert env.step(click(20, 18))[1:3] == (1.0, True)
+
+
+@pytest.mark.parametrize(
+    ("check", "message"),
+    [(lambda *_: 1 / 0, "raised ZeroDivisionError"), (lambda *_: "no", "return True or False")],
+)
+def test_a_broken_check_is_an_error(site, tmp_path, check, message):
+    rollout = Rollout(task_name(tmp_path, site.url, check))
+    with pytest.raises(BackendError, match=message):
+        rollout.reply('{"action": "FINISH"}')
+    assert rollout.outcome == "error"
+
+
+def test_a_dead_server_is_an_error(started, site):
+    with Site().running() as dying:
+        url = dying.add("<a href=/next>Next</a>")
+        clicks, finishes = (started(url=url, parallel=True) for _ in range(2))
+        for env, action in ((clicks, click(20, 16)), (finishes, finish())):
+            dying.shutdown()
+            # The port stays the test's own, but no longer takes connections.
+            env is clicks and dying.socket.shutdown(2)
+            with pytest.raises(BackendError, match="cannot be reached"):
+                env.step(action)
+        with pytest.raises(BackendError, match="cannot be reached"):
+            started(url=url)
+    with pytest.raises(BackendError, match="status 503"):
+        started(url=site.add("Down") + "?status=503")
+    with pytest.raises(BackendError, match="sent no page"):
+        click_on(started("<a href=/?drop=1>Next</a>"), "a")
+
+
+def test_a_crashed_page_is_an_error(started):
+    env = started()
+    tabs = env.unwrapped.world.window._tabs
+
+    async def crash():
+        tabs.in_background((await tabs.session(tabs.active)).send("Page.crash"))
+
+    window.shared.submit(crash()).result()
+    until(lambda: tabs.failure)
+    with pytest.raises(BackendError, match="crashed"):
+        env.step(finish())
+    assert env.unwrapped.episode.outcome == "error"
+
+
+def test_episodes_that_share_data_take_turns(started):
+    first, has_started = started(), threading.Event()
+    with ThreadPoolExecutor(1) as pool:
+        second = pool.submit(started, setup=lambda page, seed: has_started.set())
+        first.step(noop())
+        assert not has_started.is_set()
+        first.step(finish())
+        assert second.result().step(finish())[1] == 1.0
+    first.reset(seed=1)
+    started()
+    with pytest.raises(BackendError, match="parallel=True"):
+        first.step(finish())
+
+
+def test_parallel_episodes_run_at_once_in_one_browser(site, tmp_path):
+    everyone = threading.Barrier(3, timeout=30)
+
+    def check(page, answer, case):
+        everyone.wait()
+        contexts = len(page.context.browser.contexts)
+        everyone.wait()
+        return page.input_value("input") == answer and contexts > 3
+
+    def play(seed):
+        with Rollout(task, seed, viewport=SMALL) as rollout:
+            rollout.reply(json.dumps({"action": "TYPE", "text": f"n{seed}"}))
+            rollout.reply(json.dumps({"action": "FINISH", "answer": f"n{seed}"}))
+            return rollout.reward
+
+    task = task_name(tmp_path, site.add("<input autofocus>"), check, parallel=True)
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(play, range(3))) == [1.0] * 3
+
+
+def test_no_browser_outlives_a_killed_process(site, tmp_path):
+    script = (
+        "import gymnasium, sys; env = gymnasium.make('pixelgym_env:PixelGym/Web-v0', task='t.py');"
+        "env.reset(); print(flush=True); sys.stdin.read()"
+    )
+    (tmp_path / "t.py").write_text(
+        "from pixelgym_env.web import WebTask\n"
+        f"TASKS = {{'a': WebTask({site.url!r}, 'Wait.', lambda *_: True)}}"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, **pipes) as process:
+        assert process.stdout.readline()
+        family = descendants(process.pid)
+        assert any("chrom" in each.name() for each in family)
+        process.kill()
+    assert_they_end(family)
+
+
+def _worker(kind, script):
+    return f"new {kind}(URL.createObjectURL(new Blob([`{script}`])))"
+
+
+def _rtc(url):
+    servers = json.dumps([{"urls": url, "username": "a", "credential": "b"}])
+    return (
+        f"c = new RTCPeerConnection({{iceServers: {servers}}});"
+        "c.createDataChannel('a'); c.setLocalDescription()"
+    )
+
+
+ADD = "document.body.insertAdjacentHTML('beforeend', `{}`);".format
+CLICK = "document.body.lastChild.click()"
+WAYS_OUT = {
+    "link": ADD("<a href=http://OUT/>") + CLICK,
+    "link to a new tab": ADD("<a href=http://OUT/ target=_blank>") + CLICK,
+    "download": ADD("<a href='/?to=http://OUT/' download>") + CLICK,
+    "form": ADD("<form method=post action=http://OUT/>") + "document.forms[0].submit()",
+    "refresh": ADD("<meta http-equiv=refresh content='0; http://OUT/'>"),
+    "https": "fetch('https://OUT/')",
+    "credentials that look like the origin": "location = `http://${location.host}@OUT/`",
+    "redirect": "location = '/?to=http://OUT/'",
+    "popup": "window.open('http://OUT/')",
+    "redirected popup": "window.open('/?to=http://OUT/')",
+    "frame": ADD("<iframe src=http://OUT/>"),
+    "redirected frame": ADD("<iframe src='/?to=http://OUT/'>"),
+    "image": "new Image().src = 'http://OUT/'",
+    "prefetch": ADD("<link rel=prefetch href=http://OUT/>"),
+    "fetch": "fetch('http://OUT/')",
+    "redirected fetch": "fetch('/?to=http://OUT/', {mode: 'no-cors'})",
+    "beacon": "navigator.sendBeacon('http://OUT/')",
+    "event stream": "new EventSource('http://OUT/')",
+    "WebSocket": "new WebSocket('ws://OUT/')",
+    "worker's WebSocket": _worker("Worker", "new WebSocket('ws://OUT/')"),
+    "shared worker": _worker("SharedWorker", "fetch('http://OUT/')"),
+    "service worker's fetch": "navigator.serviceWorker.register('/fetching.js')",
+    "service worker's WebSocket": "navigator.serviceWorker.register('/socket.js')",
+    "WebRTC over TCP": _rtc("turn:OUT?transport=tcp"),
+}
+
+
+@pytest.fixture(scope="module")
+def confined(site, tmp_path_factory):
+    """An episode that may not reach a second server, and one that may reach a third."""
+    with ExitStack() as stack:
+        url, folder, pairs = site.add("<body>"), tmp_path_factory.mktemp("web"), []
+        for is_allowed in (False, True):
+            outside = stack.enter_context(Outside().running())
+            allow = [f"http://{outside.host}"] * is_allowed
+            env = make(task_name(folder, url, allow=allow, parallel=True), viewport=SMALL)
+            stack.enter_context(env).reset(seed=0)
+            pairs.append((env, outside))
+        yield pairs
+
+
+@pytest.mark.parametrize("way", WAYS_OUT)
+def test_each_way_out_is_blocked_and_counted_unless_it_is_allowed(confined, site, way):
+    def attempt(env, outside):
+        site.pages["/fetching.js"] = f"fetch('http://{outside.host}/')"
+        site.pages["/socket.js"] = f"new WebSocket('ws://{outside.host}/')"
+        page_of(env).evaluate("() => {" + WAYS_OUT[way].replace("OUT", outside.host) + "}")
+
+    (env, outside), (allowing, allowed) = confined
+    blocked, connections = env.unwrapped.world.blocked, allowed.connections
+    before = blocked[outside.host]
+    attempt(env, outside)
+    until(lambda: blocked[outside.host] > before)
+    # The same script does reach a server that is allowed, so it is a real way out.
+    attempt(allowing, allowed)
+    until(lambda: allowed.connections > connections)
+    assert (outside.connections, set(blocked)) == (0, {outside.host})
+    for each in (env, allowing) if re.search("location|open|_blank", WAYS_OUT[way]) else ():
+        each.step(chord("Ctrl+W"))
+        assert page_of(each).url.startswith(site.url)
+
+
+def test_udp_speculation_files_and_other_programs_are_out_of_reach(started, site, tmp_path):
+    (secret := tmp_path / "secret.html").write_text("<title>secret</title>")
+    with Outside().running() as outside:
+        file, away = secret.as_uri(), f"http://{outside.host}/"
+        links = [file, "made-up:x", away, f"/?to={away}", f"/?to={file}"]
+        rules = [{"urls": [away, f"/?to={away}"]}]
+        page = site.add(
+            f"<title>Here</title><link rel=preconnect href={away}><iframe src={file}></iframe>"
+            f"<script type=speculationrules>{json.dumps({'prefetch': rules, 'prerender': rules})}"
+            "</script>" + "".join(f"<p><a id=a{n} href={to}>Go</a>" for n, to in enumerate(links))
+        )
+        # Under this name, the other server is another site as well as another origin.
+        env = started(url=page.replace("127.0.0.1", "localhost"))
+        page_of(env).evaluate(
+            f"async () => {{ {_rtc(f'stun:{outside.udp_host}')};"
+            "await new Promise(done => c.onicecandidate = e => e.candidate || done());"
+            f"await new WebTransport('https://{outside.udp_host}/').ready.catch(() => {{}}) }}"
+        )
+        for number, link in enumerate(links):
+            click_on(env, f"#a{number}")
+            assert page_of(env).title() == "Here", link
+        assert (outside.connections, outside.datagram()) == (0, None)
+        assert set(env.unwrapped.world.blocked) == {"file:", "made-up:", "others", outside.host}
+        assert "secret" not in [frame.title() for frame in page_of(env).frames]

@@ -17,6 +17,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from pixelgym_env import submodules
@@ -93,8 +94,17 @@ OFFICE = Kind(
 
 WEB = Kind("web", WebFamily, OFFICE.defaults, OFFICE.largest_viewport)
 
+
+def _read_schema(path: Path) -> Mapping[str, ListedFamily]:
+    # The validator and the YAML parser are imported only for those who use a schema.
+    from pixelgym_env.tasks.forms.family import family_from
+
+    return {"": family_from(path)}
+
+
 FILE_KINDS: list[FileKind[ListedFamily, Kind]] = [
     FileKind((".py",), WEB, read_task_file, stand_in=WebFamily),
+    FileKind((".json", ".yaml", ".yml"), OFFICE, _read_schema),
 ]
 """The kinds of file that `task` takes."""
 

@@ -67,3 +67,11 @@ gymnasium.register(
     order_enforce=False,
     disable_env_checker=True,
 )
+if "PixelGym/Form-v0" not in gymnasium.registry:  # A plug-in may have the id.
+    gymnasium.register(
+        "PixelGym/Form-v0",
+        entry_point="pixelgym_env.env:PixelEnv",
+        kwargs={"task": "form.schema.json"},
+        order_enforce=False,
+        disable_env_checker=True,
+    )

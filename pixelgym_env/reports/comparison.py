@@ -15,6 +15,7 @@ from pixelgym_env.record import EpisodeRecord
 from pixelgym_env.reports.summary import EXPOSURES
 from pixelgym_env.runs.episodes import is_final, options_of
 from pixelgym_env.runs.reading import Run
+from pixelgym_env.tasks.catalog import FAMILIES
 
 PLOT = Plot("compare", "B minus A, with 95% intervals", label_points=10)
 _BATCHES, _BATCH = 50, 2000
@@ -35,6 +36,7 @@ def paired(first: Run, second: Run) -> tuple[list[Pair], int]:
     An overflow stays in, and counts as a lost episode.
     """
     shared_revision(first, second)
+    _check_same_files(first, second)
     a, b = _by_task(first), _by_task(second)
     if a.keys() != b.keys():
         raise ValueError(
@@ -61,6 +63,17 @@ def shared_revision(*runs: Run) -> int | None:
             "differ; run both with one PixelGym"
         )
     return next(iter(found), None)
+
+
+def _check_same_files(*runs: Run) -> None:
+    versions: dict[str, int] = {}
+    for record in (each for run in runs for each, _ in run.episodes()):
+        is_same = versions.setdefault(record.family, record.task_version) == record.task_version
+        if not is_same and FAMILIES.is_file(record.family):
+            raise ValueError(
+                f"the runs are not paired: {record.family} changed between them, so their tasks "
+                "differ; run both with the same file"
+            )
 
 
 def differing_options(first: Run, second: Run) -> dict[str, tuple[Any, Any]]:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
+from pathlib import Path
 
 from pixelgym_env import benchmarks
 from pixelgym_env.chat.conversation import Conversation
@@ -11,7 +12,7 @@ from pixelgym_env.record import EpisodeRecord
 from pixelgym_env.runs.episodes import SavedEpisode, saved
 from pixelgym_env.runs.reading import Run
 from pixelgym_env.settings import on_native
-from pixelgym_env.tasks.catalog import OFFICE
+from pixelgym_env.tasks.catalog import FAMILIES, OFFICE
 from pixelgym_env.worlds.browser import RecordedWorld
 
 
@@ -19,11 +20,22 @@ def why_not_replayable(record: EpisodeRecord) -> str | None:
     if record.is_web:
         return "it is of a web task, whose application is not in the run; use `pixelgym report`"
     if record.revision in (None, OFFICE.revision):
-        return None
+        return _why_not_its_schema(record)
     return (
         f"it was played on revision {record.revision} of the office, and this PixelGym has "
         f"revision {OFFICE.revision}; use the PixelGym that made the run, or `pixelgym report`"
     )
+
+
+def _why_not_its_schema(record: EpisodeRecord) -> str | None:
+    """A run holds only the hash of its schema, as the task's version."""
+    if not (record.revision and FAMILIES.is_file(record.family)):
+        return None
+    remedy = "put back the schema that it was played on, or use `pixelgym report`"
+    if not Path(record.family).is_file():
+        return f"there is no file {Path(record.family).absolute()}; {remedy}"
+    is_same = FAMILIES[record.family].version == record.task_version
+    return None if is_same else f"{record.family} has changed since; {remedy}"
 
 
 def check_replayable(record: EpisodeRecord) -> None:

@@ -116,6 +116,7 @@ class Summary:
         self._obeyed = Counter[bool | None]()
         self._held_out: dict[str, bool | None] = {}
         self._revisions: set[int] = set()
+        self._versions: dict[str, int] = {}
         self._difficulties: set[int] = set()
         self._causes, self._errors, self._tokens = Counter[str](), Counter[str](), Counter[str]()
         self._outcomes = Counter[str]()
@@ -148,6 +149,8 @@ class Summary:
             self._difficulties.add(record.options.get("difficulty", 1))
             if len(self._revisions) > 1:
                 raise ValueError("the run mixes revisions of the office, which are never pooled")
+            if self._versions.setdefault(record.family, record.task_version) != record.task_version:
+                raise ValueError(f"{record.family} changed during the run; start a new run")
         for name in KIND_OPTIONS:
             if record.options.get(name, self._options.get(name)) != self._options.get(name):
                 self._options[name] = None

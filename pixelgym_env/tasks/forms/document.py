@@ -13,7 +13,7 @@ from pixelgym_env.ui.kit.sketch import Sketch, Widget
 from pixelgym_env.ui.page import Rect
 
 CORRECTIONS = "Corrections, which replace the values above"
-_LONG_WORD = re.compile(r"\S{24}(?=\S)")
+_LONG_WORD = re.compile(r"(?=\S{28})(\S{8,26}[@/._-]|\S{27})")
 _FACE = "mono"
 """Values are copied exactly, and this face tells 0 from O, and 1 from l."""
 

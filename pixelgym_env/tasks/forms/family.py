@@ -84,18 +84,18 @@ class _Tasks:
         self._most = max(size for size, _ in sizes) + 2, max(size for _, size in sizes) * 5 // 4
 
     def _first_fillings(self, level: int) -> list[Texts]:
-        found, fault = [], "the schema allows only an empty form; give it a property to fill in"
+        found, fault = [], ""
         for seed in range(_TRIES):
             try:
                 found.append(Filler(self._form, Dice(digest(level, seed)), level).draw())
             except Unfillable as error:
                 fault = str(error)
-        if not any(found):
+        if not found:
             raise ValueError(fault)
-        return [each for each in found if each]
+        return found
 
     def step_limits(self) -> dict[str, int]:
-        """Twice what the oracle may need: to scroll to each value, and to open and scroll a select."""
+        """Twice what the oracle may need, which is up to four steps for a value."""
         parts, characters = self._most
         return {"desktop": 30 + 8 * parts, "basic": 40 + 8 * parts + 2 * characters}
 
@@ -103,7 +103,7 @@ class _Tasks:
         for _ in range(_TRIES):
             with suppress(Unfillable):
                 parts, characters = _size(texts := Filler(self._form, dice, level).draw())
-                if texts and parts <= self._most[0] and characters <= self._most[1]:
+                if parts <= self._most[0] and characters <= self._most[1]:
                     return texts
         return dice.choice(self._spares[level])
 
@@ -137,7 +137,7 @@ class _Tasks:
         request, texts = requests[target - 1], fillings[target - 1]
         asked = case.say(
             f"In Forms, copy request {request.name} into its form, and submit it.",
-            f"Fill in the form for request {request.name} in Forms from its document, and submit it.",
+            f"Fill in the form for request {request.name} in Forms, and submit it.",
             f"Request {request.name} is waiting in Forms. Enter what it says, and submit the form.",
         )
         facts = [
@@ -148,7 +148,7 @@ class _Tasks:
         wrong = Filler(self._form, dice, level).mistaken(texts)
         missed = Submit(target if wrong else target % count + 1, tuple((wrong or texts).items()))
         return Job(
-            f"{asked} Leave blank whatever the request does not give.",
+            f"{asked} Leave blank whatever its document does not give.",
             case.store.put(*requests),
             goals=[*facts, Submit(target, tuple(texts.items()))],
             expect=[

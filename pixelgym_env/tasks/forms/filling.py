@@ -1,7 +1,8 @@
 """Seeded ways to fill in a whole form, each of which the validator accepts."""
 
-from contextlib import suppress
 from typing import Any
+
+from jsonschema_rs import ValidationErrorKind
 
 from pixelgym_env.tasks.forms.form import Form
 from pixelgym_env.tasks.forms.parts import (
@@ -23,6 +24,9 @@ MOST_VALUES = 80
 EXTRAS = (2, 6, 12)
 """How many optional values are asked for at each level, where the form has so many."""
 _ROWS = (1, 2, 3)
+_NONE_FITS = ValidationErrorKind.AnyOf, ValidationErrorKind.OneOfNotValid
+_MET_BY_MORE = ("minProperties", "minItems", "contains", "oneOf")
+"""A further value may tell apart two alternatives of a `oneOf` that both fit."""
 
 
 class Unfillable(ValueError):
@@ -39,12 +43,17 @@ class Filler:
         self._require((), texts)
         texts = self._mended(texts, 60)
         wanted = len(texts) + EXTRAS[self._level - 1]
+        fault = Unfillable("the schema allows only an empty form; give it a property to fill in")
         for _ in range(3 * EXTRAS[self._level - 1] + 4):
             if len(texts) >= wanted:
                 break
-            with suppress(Unfillable):
+            try:
                 self._extend((), more := dict(texts))
-                texts = texts if more == texts else self._mended(more, 6)
+                texts = texts if more == texts else self._mended(more, 12 if texts else 60)
+            except Unfillable as error:
+                fault = error
+        if not texts:
+            raise fault
         return texts
 
     def mistaken(self, texts: Texts) -> Texts | None:
@@ -114,12 +123,12 @@ class Filler:
             if error:
                 *holder, keyword = error.schema_path or ["the schema"]
                 fault = f"{keyword} at #{pointer(holder)} cannot be honoured"
-                while branches := [each for each in getattr(error.kind, "context", ()) if each]:
-                    error = dice.choice(branches)[0]
+                while isinstance(error.kind, _NONE_FITS) and error.kind.context:
+                    error = dice.choice(error.kind.context)[0]
             elif not filled.repeats:
                 return filled.texts
             place = form.place_of(error, filled) if error else filled.repeats[0]
-            wants_more = error and error.kind.name in ("minProperties", "minItems", "contains")
+            wants_more = error and error.kind.name in _MET_BY_MORE
             if not (wants_more and self._extend(place, texts)):
                 texts = {at: text for at, text in texts.items() if not is_within(at, place)}
                 is_missing = error and error.kind.name == "required"

@@ -6,7 +6,7 @@ from typing import Any
 
 from jsonschema_rs import ValidationError
 
-from pixelgym_env.tasks.forms.parts import Filled, Group, Leaf, Member, Place, part_at
+from pixelgym_env.tasks.forms.parts import Filled, Group, Leaf, Member, Place, leaves, part_at
 from pixelgym_env.tasks.forms.schema import Schema
 from pixelgym_env.tasks.forms.shaping import Shaper
 
@@ -57,6 +57,7 @@ class Form:
             if isinstance(part, Group) and is_object
             else Group({"": Member(title, part, True)})
         )
+        schema.check_work(1 + max(len(each.names) for each in leaves(root)))
         note = shaper.texts([schema.root], "description")
         return cls(schema, title, note, root, not is_object, tuple(shaper.narrowed))
 
@@ -72,7 +73,8 @@ class Form:
         places = {tuple(map(str, key)): each for key, each in filled.places.items()}
         place = places.get(tuple(map(str, at)), ())
         part, missing = part_at(self.root, place), getattr(error.kind, "property", None)
-        return (*place, missing) if isinstance(part, Group) and missing in part.members else place
+        is_member = isinstance(part, Group) and missing in part.members
+        return (*place, str(missing)) if is_member else place
 
     def messages(self, filled: Filled) -> dict[Place, str]:
         """What to show beside each part that is not valid."""

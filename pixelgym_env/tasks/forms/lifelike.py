@@ -45,7 +45,8 @@ def _email(dice: Dice) -> str:
 
 
 def _user(dice: Dice) -> str:
-    return ".".join(map(content.slug, content.full_name(dice, plain=True)))
+    first, last = map(content.slug, content.full_name(dice, plain=True))
+    return dice.choice((first, f"{first[0]}.{last}"))
 
 
 def _url(dice: Dice) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
@@ -37,6 +38,8 @@ def read_document(path: Path) -> Any:
         raise ValueError(f"the file is over {MOST_BYTES >> 10} KiB; keep only the form's part")
     if not (text := read_text(path)).strip():
         raise ValueError("the file is empty; write a JSON Schema in it")
+    if text.lstrip().startswith("```"):
+        raise ValueError("the file starts with a Markdown fence; remove the lines with ```")
     try:
         return _plain(_json(text) if path.suffix.lower() == ".json" else _yaml(text), ())
     except RecursionError:
@@ -79,8 +82,9 @@ def _yaml(text: str) -> Any:
         cause = ", ".join(filter(None, (error.context, error.problem))).partition(" with value")[0]
         if "\t" in line[: mark.column + 1] or line[mark.column :].startswith("\t"):
             cause = "YAML allows no tab here; use spaces"
-        elif "\xa0" in line:
-            cause = "the line has a no-break space; use plain spaces"
+        elif odd := re.search("(?m)(:|^ *)\xa0", text):
+            number = text.count("\n", 0, odd.end()) + 1
+            raise ValueError(f"line {number} has a no-break space; use plain spaces") from None
         raise ValueError(f"line {mark.line + 1}, column {mark.column + 1}: {cause:.200}") from None
     except (YAMLError, TypeError, KeyError, AssertionError) as error:
         raise ValueError(f"the file is not YAML: {' '.join(str(error).split()):.200}") from None
@@ -117,4 +121,4 @@ def _plain(value: Any, path: tuple[object, ...]) -> Any:
         return int(value) if value.is_integer() and abs(value) < 2**53 else value
     if value is None or isinstance(value, int):
         return value
-    raise ValueError(f"#{pointer(path)} is {value!r:.40}, which JSON cannot hold; put it in quotes")
+    raise ValueError(f"#{pointer(path)} is {value!r:.40}, which JSON lacks; use a number or text")

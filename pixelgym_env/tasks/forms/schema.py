@@ -16,7 +16,6 @@ Node: TypeAlias = dict[str, Any]
 MOST_BACKTRACKS = 20_000
 MOST_SUBSCHEMAS = 20_000
 """How many may apply on the way to one value, with every `$ref` followed."""
-MOST_DEPTH = 8
 _DRAFTS = {
     "2020-12": "https://json-schema.org/draft/2020-12/schema",
     "2019-09": "https://json-schema.org/draft/2019-09/schema",
@@ -60,7 +59,7 @@ class Schema:
         self._targets: dict[int, Any] = {}
         self._costs: dict[tuple[int, int], int] = {}
         self._resolve(specification_with(self.root["$schema"]))
-        self._cost(self.root, MOST_DEPTH, ())
+        self.check_work(1)
         try:
             self.validator = validator_of(self.root)
         except (jsonschema_rs.ValidationError, jsonschema_rs.ReferencingError) as error:
@@ -72,6 +71,10 @@ class Schema:
     def target(self, node: Node) -> Any:
         """What a node's `$ref` leads to, or None."""
         return self._targets.get(id(node))
+
+    def check_work(self, depth: int) -> None:
+        """Bounds the validator's work on values of a depth, because nothing can interrupt it."""
+        self._cost(self.root, depth, ())
 
     def _resolve(self, draft: Specification[Any]) -> None:
         base = Registry[Any]().resolver_with_root(draft.create_resource(self.root))
@@ -103,7 +106,6 @@ class Schema:
             seen.update(id(each) for each, _ in inner)
 
     def _cost(self, node: Node, depth: int, chain: tuple[int, ...]) -> int:
-        """Bounds the validator's work, which cannot be interrupted once it has begun."""
         if id(node) in chain or len(chain) > 32:
             fault = "leads back to itself" if id(node) in chain else "is the 33rd in a chain"
             raise ValueError(f"the $ref to {self.place(node)} {fault}; refer to the type itself")
@@ -144,7 +146,11 @@ def _check_target(node: Node, draft: str, place: str) -> None:
 
 def _invalid(error: Any, place: str = "#") -> str:
     place += pointer(getattr(error, "instance_path", ()))
-    return f"{place} is not valid JSON Schema: {error.message:.200}"
+    cause = error.message
+    if place.endswith("/type") and "anyOf" in cause:
+        types = "object, array, string, number, integer, boolean or null"
+        cause = f"{error.instance!a:.80} is no type; use {types}"
+    return f"{place} is not valid JSON Schema: {cause:.200}"
 
 
 def _objects(value: Any, path: tuple[object, ...]) -> Iterator[tuple[Node, tuple[object, ...]]]:

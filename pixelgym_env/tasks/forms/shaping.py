@@ -7,8 +7,9 @@ from typing import Any
 
 from pixelgym_env.tasks.forms import values, wording
 from pixelgym_env.tasks.forms.parts import Group, Leaf, Member, Part, Rows
-from pixelgym_env.tasks.forms.schema import MOST_DEPTH, Node, Schema, subschemas, validator_of
+from pixelgym_env.tasks.forms.schema import Node, Schema, subschemas, validator_of
 
+MOST_DEPTH = 10
 MOST_FIELDS = 300
 MOST_OPTIONS = 1000
 MOST_ROWS = 20
@@ -22,7 +23,8 @@ _HINTS = {
 """The keywords that tell the type of a schema that states none."""
 _TYPES = ("object", "array", "string", "number", "integer", "boolean")
 _SHAPING = {"type", "enum", "const", "properties", "items", "pattern", "format", "anyOf", "oneOf"}
-_LOWER, _UPPER = ("minimum", "minLength", "exclusiveMinimum"), ("maximum", "maxLength")
+_LOWER = ("minimum", "exclusiveMinimum", "minLength")
+_UPPER = ("maximum", "exclusiveMaximum", "maxLength")
 
 
 class _NoField(ValueError):
@@ -271,8 +273,9 @@ def _merged(own: list[Node], facets: list[Node]) -> Node:
     """The tightest of each bound, and the first of each other keyword."""
     rules: Node = {}
     for key, value in (pair for each in own for pair in each.items()):
-        tightest = max if key in _LOWER else min if key in (*_UPPER, "exclusiveMaximum") else None
-        rules[key] = tightest(rules.get(key, value), value) if tightest else rules.get(key, value)
+        rules.setdefault(key, value)
+        if key in _LOWER + _UPPER:
+            rules[key] = (max if key in _LOWER else min)(rules[key], value)
     given = [each["examples"] for each in facets if isinstance(each.get("examples"), list)]
     given += [[each[key]] for each in facets for key in ("example", "default") if key in each]
     title = next((each["title"] for each in facets if "title" in each), "")

@@ -63,7 +63,12 @@ def _strings(leaf: Leaf, dice: Dice) -> Iterator[str]:
     yield from examples if len(examples) > 1 else ()
     yield from _spellings(lifelike.phrase(dice))
     for length in (6, 3, least + 4, least, 1, 10) if "pattern" in rules else ():
-        yield patterns.matching(rules["pattern"], dice, length)
+        core, word = patterns.matching(rules["pattern"], dice, length), content.tag(dice)
+        # A pattern with one anchor, such as ^x- or \.pdf$, leaves the rest of the value free.
+        is_prefix, is_suffix = rules["pattern"].startswith("^"), rules["pattern"].endswith("$")
+        if core and is_prefix != is_suffix and not (core[-1] if is_prefix else core[0]).isalnum():
+            yield core + word if is_prefix else word + core
+        yield core
     yield from examples
     text = (make or lifelike.phrase)(dice)
     while len(text) < least:

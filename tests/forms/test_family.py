@@ -14,6 +14,8 @@ from office.driving import Driver
 from pixelgym_env.cli import main
 from pixelgym_env.conformance import check_family
 from pixelgym_env.conformance.office import CHECKS, Trial
+from pixelgym_env.reports.summary import Summary
+from pixelgym_env.runs.reading import open_run
 from pixelgym_env.tasks.catalog import FAMILIES
 from support import ROOT, command
 
@@ -107,6 +109,10 @@ def test_runs_of_different_schemas_never_mix(small, capsys):
     assert "the version of small.json was" in command(capsys, *evaluate, "a")
     assert "small.json changed between them" in command(capsys, "compare", "a", "b")
     assert "small.json has changed" in command(capsys, "export", "--run", "a", "--out", "rows")
+    summary = Summary(open_run(Path("a")).manifest)
+    with pytest.raises(ValueError, match="changed during the run"):
+        for folder in "ab":
+            summary.add(next(open_run(Path(folder)).episodes()).record)
     Path(small).unlink()
     assert main(["report", "a"]) == 0
     assert main(["replay", "a"]) == 1

@@ -125,6 +125,8 @@ DOUBLING = {f"d{n}": {"not": {"allOf": [{"$ref": f"#/$defs/d{n + 1}"}] * 4}} for
         (having({"pattern": "^(x{9999}){9999}$"}), "pattern"),
         (having({"pattern": r"^(a|aa)+\1(?=b)c$", "examples": ["a" * 150]}), "pattern"),
         (having({"type": "string", "not": {"minLength": 1}}), "not at #/properties/a cannot"),
+        (having(False), "the value '/a' is required, but its schema is `false`"),
+        (having({"additionalProperties": False}), "additionalProperties at #/properties/a leaves"),
         (having({"minItems": 21}), "minItems at #/properties/a is 21, but at most 20"),
         (having({"minItems": 20, "items": {"minItems": 20}}), "over 80 values"),
         (having({"enum": ["東京"]}), "enum at #/properties/a has '東京', but the fonts"),
@@ -134,7 +136,7 @@ DOUBLING = {f"d{n}": {"not": {"allOf": [{"$ref": f"#/$defs/d{n + 1}"}] * 4}} for
         (nested(11), "is nested over 10 levels deep"),
         (having({"$ref": "#/$defs/d0"}, **{"$defs": DOUBLING | {"d9": {}}}), "over 20,000 subsch"),
     ],
-    ids=range(23),
+    ids=range(25),
 )
 def test_what_cannot_be_honoured_is_named_with_its_place(schema, message, tmp_path):
     with pytest.raises(ValueError, match=re.escape(message)):
@@ -164,7 +166,7 @@ TWO = {"properties": {"a": {}, "b": {}}}
         having({"type": "integer", "exclusiveMinimum": -9, "maximum": -7, "multipleOf": 2}),
         having({"type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 0.001}),
         having({"allOf": [{"type": "integer", "minimum": 500}, {"maximum": 502}]}),
-        having({"const": True}),
+        having({"type": "boolean", "const": True}),
         having({"enum": [None, "", 1, "1", {"b": 2}]}),
         having({"anyOf": [{"type": "null"}, {"type": "integer"}]}),
         having({"items": {"enum": [1, 2, 3]}, "minItems": 3, "uniqueItems": True}),

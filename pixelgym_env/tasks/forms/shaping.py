@@ -7,6 +7,7 @@ from typing import Any
 
 from pixelgym_env.tasks.forms import values, wording
 from pixelgym_env.tasks.forms.parts import Group, Leaf, Member, Part, Rows
+from pixelgym_env.tasks.forms.reading import pointer
 from pixelgym_env.tasks.forms.schema import Node, Schema, subschemas, validator_of
 
 MOST_DEPTH = 10
@@ -55,13 +56,13 @@ class Shaper:
         found = (wording.shown(each.get(keyword)) for each in self._flat(nodes))
         return next(filter(None, found), "")
 
-    def _flat(self, nodes: Sequence[Any]) -> list[Node]:
+    def _flat(self, nodes: Sequence[Any], named: str = "a value") -> list[Node]:
         """The schemas that all apply to one value, with `$ref` and `allOf` followed."""
         found: dict[int, Node] = {}
         waiting = list(reversed(nodes))
         while waiting:
             if (node := waiting.pop()) is False:
-                raise _NoField("a required value has the schema `false`; remove one or the other")
+                raise _NoField(f"{named} is required, but its schema is `false`; change either")
             if isinstance(node, dict) and id(node) not in found:
                 found[id(node)] = node
                 waiting += [*reversed(node.get("allOf", ())), self._schema.target(node)]
@@ -75,8 +76,9 @@ class Shaper:
         decided: frozenset[int] = frozenset(),
     ) -> Part:
         """`around` has the schemas of the outer parts, and `decided` the alternatives chosen."""
-        facets = self._flat(nodes)
-        place = self._schema.place(facets[0]) if facets else f"the property {names[-1]!r:.80}"
+        named = f"the value {pointer(names)!r:.120}"
+        facets = self._flat(nodes, named)
+        place = self._schema.place(facets[0]) if facets else named
         self._visits += 1
         if self._visits > _MOST_VISITS:
             raise _TooLarge(f"anyOf and oneOf give too many forms to try at {place}; use fewer")
@@ -230,6 +232,8 @@ class Shaper:
         for facet in facets:
             for pattern, node in list(facet.get("patternProperties", {}).items())[:1]:
                 naming, free = [*naming, {"pattern": pattern}], [node]
+        if any(each is False for each in free):
+            raise _NoField(f"additionalProperties at {place} leaves nothing to enter; remove it")
         name = self._leaf("string", naming, (*names, "key"), place)
         value = _without_checkbox(self._part(free, (*names, "value"), around))
         row = Group({"name": Member("Name", name, True), "value": Member("Value", value, True)})

@@ -45,7 +45,7 @@ def spoken(name: str) -> str:
     words = [
         w.upper() if w.isupper() or w.lower() in _ACRONYMS else w.lower() for w in words_of(name)
     ]
-    return capital(" ".join(words)) or name
+    return capital(" ".join(words)) or name or "Value"
 
 
 def distinct_labels(texts: Iterable[str], most: int) -> list[str]:

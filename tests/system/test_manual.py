@@ -41,7 +41,8 @@ def free_port():
 )
 def test_the_commands_run(page, tmp_path, monkeypatch):
     assert shutil.which("curl"), "these tests need the system package `curl`"
-    (tmp_path / "tests").symlink_to(ROOT / "tests")
+    for folder in ("tests", "examples"):
+        (tmp_path / folder).symlink_to(ROOT / folder)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     for name in ("OPENAI_API_KEY", "KEY_VARIABLE"):

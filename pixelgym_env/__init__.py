@@ -60,13 +60,14 @@ for _name, _env_id in _env_ids(FAMILIES).items():
         order_enforce=False,
         disable_env_checker=True,
     )
-gymnasium.register(
-    "PixelGym/Web-v0",
-    entry_point="pixelgym_env.env:web_env",
-    nondeterministic=True,
-    order_enforce=False,
-    disable_env_checker=True,
-)
+if "PixelGym/Web-v0" not in gymnasium.registry:  # A plug-in may have the id.
+    gymnasium.register(
+        "PixelGym/Web-v0",
+        entry_point="pixelgym_env.env:web_env",
+        nondeterministic=True,
+        order_enforce=False,
+        disable_env_checker=True,
+    )
 if "PixelGym/Form-v0" not in gymnasium.registry:  # A plug-in may have the id.
     gymnasium.register(
         "PixelGym/Form-v0",

@@ -4,6 +4,7 @@ import difflib
 import re
 import reprlib
 from collections.abc import Collection, Mapping, Sequence
+from pathlib import PurePath
 from typing import Annotated, Any, ClassVar, Literal, Self, cast
 
 from pydantic import (
@@ -206,7 +207,9 @@ class EnvSettings(Settings):
 
 
 def with_task(options: Mapping[str, Any]) -> dict[str, Any]:
-    """A template that is given with no task names its family."""
+    """A template that is given with no task names its family. A path becomes text."""
+    if isinstance(path := options.get("task"), PurePath):
+        return {**options, "task": str(path)}
     template = options.get("template")
     if "task" in options or not isinstance(template, str):
         return dict(options)

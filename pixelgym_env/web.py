@@ -36,12 +36,7 @@ class WebTask:
     """JavaScript. Once it is true after a step, the task is judged with no `finish`."""
 
     def __post_init__(self) -> None:
-        url = self.url
-        if not (isinstance(url, str) and url.lower().startswith("http") and Server.of(url)):
-            raise ValueError(
-                f"url={reprlib.repr(url)}: use an address like http://127.0.0.1:8000/; "
-                "serve local files with `python -m http.server`"
-            )
+        self._check_url()
         if not (isinstance(self.instruction, str) and self.instruction.strip()):
             _check_function("instruction", self.instruction, "text, or a function", "case")
         _check_function("check", self.check, "a function", "page", "answer", "case")
@@ -57,6 +52,14 @@ class WebTask:
     def start_url(self) -> str:
         """Called at each reset, so a task that serves its own pages can start its server here."""
         return self.url
+
+    def _check_url(self) -> None:
+        url = self.url
+        if not (isinstance(url, str) and url.lower().startswith("http") and Server.of(url)):
+            raise ValueError(
+                f"url={reprlib.repr(url)}: use an address like http://127.0.0.1:8000/; "
+                "serve local files with `python -m http.server`"
+            )
 
 
 def _check_function(name: str, function: Any, what: str, *parameters: str) -> None:

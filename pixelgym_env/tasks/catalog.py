@@ -17,7 +17,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from importlib.metadata import EntryPoint, entry_points
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple, Protocol
 
 from pixelgym_env import submodules
@@ -187,7 +187,7 @@ class Catalog(Mapping[str, ListedFamily]):
 
         Call this only with what the user has just given, and never with a stored value.
         """
-        names = task.split(",") if isinstance(task, str) else task
+        names = str(task).split(",") if isinstance(task, str | PurePath) else task
         for name in names if isinstance(names, list | tuple | Mapping) else ():
             self._files.open(str(name).strip())
 

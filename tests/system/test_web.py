@@ -3,23 +3,29 @@
 import json
 import pickle
 import re
+import runpy
 import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from importlib.metadata import entry_points
 
 import numpy as np
 import pytest
 
 from pixelgym import Rollout
-from pixelgym_env import BackendError, chord, click, drag, finish, noop, scroll, type_text
+from pixelgym_env import BackendError, chord, click, drag, finish, hover, noop, scroll, type_text
+from pixelgym_env.agents.server import AgentServer
 from pixelgym_env.backends.browser import activity, window
-from pixelgym_env.web import WebTask
+from pixelgym_env.runs.reading import open_run
+from pixelgym_env.tasks.served import ServedTask
+from support import ROOT, command, read_records
 from system.processes import assert_they_end, descendants, need_chromium
 from system.web_pages import Outside, Site, click_on, make, page_of, task_name, until
 
 SMALL = (800, 600)
+FINISH = '{"action": "FINISH"}'
 
 
 @pytest.fixture(scope="module")
@@ -192,12 +198,13 @@ def test_a_step_waits_for_its_effects_but_only_so_long(started, site, monkeypatc
     assert env.step(finish())[1] == 1.0
 
 
-def test_a_banner_and_a_task_that_ends_by_itself(started):
-    class Ending(WebTask):
+def test_a_banner_and_a_served_task_that_ends_by_itself(started, tmp_path):
+    class Ending(ServedTask):
         ends_when = "document.title == 'over'"
 
-    html = "<button onclick=\"document.title = 'over'\">Go"
-    env = started(html, {"instruction": "banner"}, kind=Ending)
+    (tmp_path / "page.html").write_text("<button onclick=\"document.title = 'over'\">Go")
+    options = {"instruction": "banner", "actions": "basic"}
+    env = started(options=options, url="page.html", kind=Ending, folder=tmp_path)
     assert (env.info, env.first_frame[598, 700].tolist()) == ({}, [0x1F, 0x5F, 0xBF])
     assert env.step(click(20, 18))[1:3] == (1.0, True)
 
@@ -209,7 +216,7 @@ def test_a_banner_and_a_task_that_ends_by_itself(started):
 def test_a_broken_check_is_an_error(site, tmp_path, check, message):
     rollout = Rollout(task_name(tmp_path, site.url, check))
     with pytest.raises(BackendError, match=message):
-        rollout.reply('{"action": "FINISH"}')
+        rollout.reply(FINISH)
     assert rollout.outcome == "error"
 
 
@@ -297,6 +304,51 @@ def test_no_browser_outlives_a_killed_process(site, tmp_path):
     assert_they_end(family)
 
 
+def test_a_scripted_agent_wins_on_roundup_through_vf_eval(tmp_path, capsys, monkeypatch):
+    example, asked = ROOT / "examples/roundup", []
+    scripted = runpy.run_path(str(example / "agent.py"))["policy"]
+
+    def policy(messages):
+        asked.append(len(messages))
+        return scripted(messages, near_miss=asked.count(2) > 3)
+
+    serve = [sys.executable, example / "serve.py"]
+    with ExitStack() as stack:
+        tracker = stack.enter_context(subprocess.Popen(serve, cwd=tmp_path, stdout=subprocess.PIPE))
+        stack.callback(tracker.kill)
+        assert tracker.stdout.readline().startswith(b"http://127.0.0.1:")
+        url = stack.enter_context(AgentServer(policy=policy).running())
+        options = json.dumps({"task": str(example / "tasks.py"), "num_examples": 4})
+        flags = ["-m", "scripted", "-b", url, "-k", "KEY", "-n", "4", "-r", "1", "-a", options]
+        flags += ["-d", "-A", "-s", "--disable-env-server", "-o", tmp_path / "out"]
+        # In this process, which has already paid for the imports and the browser.
+        monkeypatch.chdir(tmp_path)
+        monkeypatch.setenv("KEY", "unused")
+        monkeypatch.setattr(sys, "argv", ["vf-eval", "pixelgym", *map(str, flags)])
+        (vf_eval,) = entry_points(group="console_scripts", name="vf-eval")
+        vf_eval.load()()
+    capsys.readouterr()
+    records = read_records(next(tmp_path.rglob("results.jsonl")))
+    won = sorted(each["family"].rpartition(":")[2] for each in records if each["reward"])
+    assert won == ["file-issue", "rename-issue", "resolve-issue"]
+    assert [each["metrics"]["blocked_requests"] for each in records] == [0] * 4
+    assert command(capsys, "report", tmp_path / "out")["causes"] == {"check_failed": 1}
+
+
+def test_eval_saves_what_was_blocked_and_an_error_is_not_a_zero(site, tmp_path, capsys):
+    def check(page, answer, case):
+        return results.pop()()
+
+    results = [lambda: 1 / 0, lambda: True]
+    with Outside().running() as outside, AgentServer(policy=lambda _: FINISH).running() as url:
+        task = task_name(tmp_path, site.add(f"<img src=http://{outside.host}/>"), check)
+        flags = ["--task", task, "--model", "m", "--base-url", url, "-n", 2]
+        figures = command(capsys, "eval", *flags, "--out", tmp_path / "run")
+    assert (figures["successes"], figures["scored"], figures["errors"]) == (1, 1, 1)
+    records = [each.record for each in open_run(tmp_path / "run").episodes()]
+    assert [each.blocked for each in records] == [{outside.host: 1}] * 2
+
+
 def _worker(kind, script):
     return f"new {kind}(URL.createObjectURL(new Blob([`{script}`])))"
 
@@ -370,7 +422,7 @@ def test_each_way_out_is_blocked_and_counted_unless_it_is_allowed(confined, site
     until(lambda: allowed.connections > connections)
     assert (outside.connections, set(blocked)) == (0, {outside.host})
     for each in (env, allowing) if re.search("location|open|_blank", WAYS_OUT[way]) else ():
-        each.step(chord("Ctrl+W"))
+        each.step(hover(1, 1))
         assert page_of(each).url.startswith(site.url)
 
 
@@ -388,13 +440,12 @@ def test_udp_speculation_files_and_other_programs_are_out_of_reach(started, site
         # Under this name, the other server is another site as well as another origin.
         env = started(url=page.replace("127.0.0.1", "localhost"))
         page_of(env).evaluate(
-            f"async () => {{ {_rtc(f'stun:{outside.udp_host}')};"
-            "await new Promise(done => c.onicecandidate = e => e.candidate || done());"
-            f"await new WebTransport('https://{outside.udp_host}/').ready.catch(() => {{}}) }}"
+            f"() => {{ {_rtc(f'stun:{outside.udp_host}')};"
+            f"new WebTransport('https://{outside.udp_host}/') }}"
         )
         for number, link in enumerate(links):
             click_on(env, f"#a{number}")
             assert page_of(env).title() == "Here", link
         assert (outside.connections, outside.datagram()) == (0, None)
         assert set(env.unwrapped.world.blocked) == {"file:", "made-up:", "others", outside.host}
-        assert "secret" not in [frame.title() for frame in page_of(env).frames]
+        assert file not in [frame.url for frame in page_of(env).frames]

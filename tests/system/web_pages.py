@@ -101,7 +101,7 @@ class Outside(socketserver.ThreadingTCPServer):
         super().server_close()
 
 
-def task_name(folder, url, check=lambda page, answer, case: True, kind=WebTask, **more):
+def task_name(folder, url, /, check=lambda page, answer, case: True, kind=WebTask, **more):
     """A task file that hands on a task of the test's own, with its closures."""
     number = next(_numbers)
     HANDED_OVER[number] = kind(url, more.pop("instruction", "Do it."), check, **more)

@@ -14,6 +14,8 @@ from pixelgym_env.origins import Server
 
 CONNECT_SECONDS = 10.0
 _MOST_PLACES = 20
+_BROWSERS_OWN = ("content-autofill.googleapis.com",)
+"""Chromium asks this host about every form. That is refused, but is not the page's doing."""
 _CONNECT, _NAME = 1, 3
 _ADDRESS_BYTES = {1: 4, 4: 16}
 _GRANTED, _FORBIDDEN, _UNREACHABLE = 0, 2, 5
@@ -63,7 +65,8 @@ class Gate:
             if not (server := await _asked_for(reader, writer)):
                 return
             if server not in self.allowed:
-                self.count(server)
+                if server.host not in _BROWSERS_OWN:
+                    self.count(server)
                 _answer(writer, _FORBIDDEN)
             elif far := await self.connect(server):
                 with closing(far[1]):

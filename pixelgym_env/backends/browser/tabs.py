@@ -56,8 +56,8 @@ class Tabs:
         self.dialog_answer: bool | None = None
         """How every dialog is answered at once, or None while dialogs are the agent's."""
         self.clipboard = ""
-        self.strayed: set[Page] = set()
-        """The tabs that a redirect has left on the error page of a blocked address."""
+        self.strayed: set[Page | None] = set()
+        """The tabs that a redirect has left on an error page. None is one that is opening."""
         self.interrupted = asyncio.Event()
         """Set while a dialog is open or something has broken, when a page would give no answer."""
         self._failure: str | None = None
@@ -89,7 +89,15 @@ class Tabs:
         return self._gate.failure or self._failure
 
     async def session(self, page: Page) -> CDPSession:
+        if page not in self._sessions:
+            raise Error("the tab has closed")
         return await asyncio.shield(self._sessions[page])
+
+    async def title(self, page: Page) -> str:
+        """This asks the browser and not the page, which may be busy."""
+        history = await (await self.session(page)).send("Page.getNavigationHistory")
+        entries = history["entries"][history["currentIndex"] :]
+        return str(entries[0]["title"]) if entries else ""
 
     def in_background(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
         """Start work that may never be awaited, because a dialog or a closing tab cuts it short."""
@@ -112,7 +120,9 @@ class Tabs:
 
     def _on_page(self, page: Page) -> None:
         self.activity.arrived("tab")
-        if len(self.pages) >= MOST_TABS:
+        has_strayed = None in self.strayed and page.url.startswith("chrome-error:")
+        self.strayed.discard(None)
+        if has_strayed or len(self.pages) >= MOST_TABS:
             self.in_background(page.close())
             return
         self.pages.append(page)
@@ -182,8 +192,10 @@ class Tabs:
     def _on_failed(self, request: Request) -> None:
         self.activity.ended(request)
         page, cause = _page_of(request), request.failure or ""
-        if not (page and request.is_navigation_request() and request.frame == page.main_frame):
+        if not request.is_navigation_request() or (page and request.frame != page.main_frame):
             return
+        if not page:
+            self.activity.arrived("tab")
         if "ERR_UNSAFE_REDIRECT" in cause:
             self._gate.count("others")
             self.strayed.add(page)

@@ -311,7 +311,7 @@ class Window:
         session = await self._tabs.session(page)
         if len(self._tabs.pages) > 1:
             await page.bring_to_front()
-            self._titles = {each: await each.title() for each in list(self._tabs.pages)}
+            self._titles = {each: await self._tabs.title(each) for each in list(self._tabs.pages)}
         shot = await session.send("Page.captureScreenshot", {"optimizeForSpeed": True})
         self._last_png = base64.b64decode(shot["data"])
         return True

@@ -49,6 +49,6 @@ if __name__ == "__main__":
     with Server(("127.0.0.1", 0), Quiet) as server:
         install(url := f"http://127.0.0.1:{server.server_port}/")
         (HOME / "url.txt").write_text(url)
-        server.set_app(RequestDispatcher(str(HOME), feature_flags={"cache_tracker": False}))
+        server.set_app(RequestDispatcher(str(HOME)))
         print(url, flush=True)
         server.serve_forever()

@@ -100,11 +100,18 @@ def test_a_dropped_save_shows_the_old_value_and_the_second_attempt_takes(trial):
     assert (named(desktop.store, "Three").estimate, desktop.toast) == (1, None)
     (hasty := episode.native_copy()).act(Finish())
     assert hasty.outcome == "wrong_submission"
-    first = missed(hasty.world)[0]
+    [first] = missed(hasty.world)
     assert "did not take" in first.why and first.step == len(episode.world.moves())
     assert (first.frame == episode.frame()).all()
     list(play(episode, Oracle(episode.world)))
     assert episode.outcome == "success" and missed(episode.world) == []
+
+
+def test_news_does_not_arrive_with_a_dropped_save(trial):
+    one, two, three = (named(trial.task.store, name).id for name in ("One", "Two", "Three"))
+    goals = [Estimate((one, three), 5), Estimate((two,), 8)]
+    desktop = until(trial.start(), goals, lambda desktop: not desktop.drops)
+    assert (named(desktop.store, "One").estimate, desktop.toast) == (5, None) and desktop.pending
 
 
 def test_a_strip_loads_after_two_steps_and_pushes_the_page_down(trial):

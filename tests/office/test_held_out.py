@@ -97,11 +97,11 @@ def test_verifiers_gets_no_training_set_of_one():
 
 
 def test_the_list_of_templates_marks_them(capsys):
-    rows = command(capsys, "tasks", "--templates")
+    rows = [row for row in command(capsys, "tasks", "--templates") if row["family"] != "workflows"]
     assert {row["name"] for row in rows if row["splits"] == ["test", "shifted"]} == UNSEEN
     assert {row["name"] for row in rows if len(row["splits"]) == 4} == SEEN
     main(["tasks", "--templates"])
-    lines = capsys.readouterr().out.splitlines()
+    lines = [each for each in capsys.readouterr().out.splitlines() if "workflows/" not in each]
     assert {line.split()[0] for line in lines if "  held out  " in line} == UNSEEN
 
 
@@ -164,8 +164,9 @@ def test_exports_leave_them_out(run, tmp_path, capsys):
     places = {int(each.split("/")[3]) % len(FAMILIES["mail"].templates) for each in ids}
     assert places == {*range(first), first + 1}
     alone = ["export", "--template", ONE, "--out", tmp_path / "c"]
-    assert "is held out of train" in command(capsys, *alone)
-    assert "export the train split" in command(capsys, *alone, "--split", "test")
+    for more in ([], ["--task", "office"], ["--split", "test"]):
+        message = command(capsys, *alone, *more)
+        assert "held-out templates are never exported" in message and "split" not in message
 
 
 def test_the_shifted_split_holds_out_layouts_looks_and_words():

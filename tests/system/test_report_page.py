@@ -4,10 +4,12 @@ import json
 import pytest
 from playwright.sync_api import sync_playwright
 
+from pixelgym_env import benchmarks
 from pixelgym_env.agents import reader
 from pixelgym_env.backends.chromium import find_chromium
 from pixelgym_env.reports import report
 from pixelgym_env.runs import reading
+from pixelgym_env.runs.episodes import saved
 from support import broken, command, episode_of, write_run
 
 HOSTILE = "</script><img src=x onerror='window.hit=1'><!--<script>window.hit=1</script>"
@@ -82,6 +84,19 @@ def test_the_summary_is_a_table(opened):
     assert "Errors: 1 provider" in page.locator("#remarks li").all_inner_texts()
     page.set_viewport_size({"width": 390, "height": 844})
     assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_a_lost_workflow_shows_where_a_missed_fact_stood(opened):
+    settings = benchmarks.checked(task="hard")
+    (chat := benchmarks.new_chat(settings, next(settings.examples("test")))).start()
+    chat.reply('{"action": "FINISH"}')
+    episode = saved(chat, chat.finish())
+    page, [fact, *_] = opened([episode]), episode.record.missed
+    page.locator("#leads button").first.click()
+    assert "never had this on its screen" in page.inner_text("#position")
+    assert page.inner_text("#told").startswith(fact.why)
+    joined = page.evaluate("episode.frames[turn].map((id) => $(`c${id}`).textContent)")
+    assert b"".join(map(base64.b64decode, joined)) == episode.pngs[episode.record.missed_frames[0]]
 
 
 def test_a_zoomed_region_is_shown_in_its_place(opened):

@@ -12,7 +12,9 @@ from pyarrow import parquet
 
 from pixelgym import Rollout
 from pixelgym_env import benchmarks
+from pixelgym_env.agents.server import AgentServer
 from pixelgym_env.origins import Server
+from pixelgym_env.tasks.web import read_task_file
 from pixelgym_env.web import WebTask
 from support import ROOT, command
 
@@ -175,3 +177,29 @@ def test_resuming_with_another_file_does_not_import_the_stored_one(stored, capsy
     Path("other.py").write_text(TASKS)
     flags = ["--task", "other.py", "--model", "scripted", "--base-url", URL, "--out", stored]
     assert "task was 'tasks.py'" in command(capsys, "eval", *flags)
+
+
+def version_of(text):
+    Path("tasks.py").write_bytes(text.encode())
+    return next(iter(read_task_file(Path("tasks.py")).values())).version
+
+
+def test_a_tasks_version_follows_its_code_and_not_its_layout():
+    restyled = "# My tasks\n" + TASKS.replace('"', "'").replace("\n", "\r\n\r\n")
+    assert version_of(restyled) == version_of(TASKS)
+    edits = [TASKS.replace(": True", f": {each}") for each in ("True", "False", "None", "0", "[]")]
+    assert len(set(map(version_of, edits))) == len(edits)
+
+
+def test_a_run_is_not_resumed_with_an_edited_file(capsys):
+    run = Path(shutil.copytree(ROOT / "tests/data/formats/web-run-1", "run"))
+    manifest = json.loads((run / "run.json").read_text())
+    with AgentServer().running() as url:
+        text = TASKS.replace('"one"', '"red"').replace('"two"', '"blue"').replace(URL, url)
+        manifest["versions"]["tasks"] = dict.fromkeys(manifest["prompts"], version_of(text))
+        (run / "run.json").write_text(json.dumps(manifest | {"base_url": url}))
+        flags = ["--task", "tasks.py", "--model", "scripted", "--base-url", url, "-n", 2]
+        Path("tasks.py").write_text(text.replace(": True", ": False"))
+        assert "the version of tasks.py:red was" in command(capsys, "eval", *flags, "--out", run)
+        Path("tasks.py").write_text(text + "# A comment")
+        assert command(capsys, "eval", *flags, "--out", run)["scored"] == 2

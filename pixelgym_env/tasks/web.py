@@ -1,5 +1,6 @@
 """Web tasks as families, and the Python files that hold them."""
 
+import ast
 import re
 import reprlib
 import sys
@@ -38,8 +39,12 @@ class WebFamily:
 
 
 def read_task_file(path: Path) -> dict[str, WebFamily]:
-    """Run a file, and return its `TASKS`. Raises `ValueError` for any fault in it."""
-    tasks = getattr(_imported(path), "TASKS", None)
+    """Run a file, and return its `TASKS`. Raises `ValueError` for any fault in it.
+
+    Their version is a hash of the file's code, so that runs of different tasks never mix.
+    """
+    source = path.read_bytes()
+    tasks = getattr(_imported(path, source), "TASKS", None)
     if not isinstance(tasks, Mapping) or not tasks:
         raise ValueError(f"{path} has no tasks; define {_SHAPE}")
     for name, task in tasks.items():
@@ -47,16 +52,25 @@ def read_task_file(path: Path) -> dict[str, WebFamily]:
             raise ValueError(f"{path} has a task called {name!r}; name it like add-item")
         if not isinstance(task, WebTask):
             raise ValueError(f"in {path}, {name!r} is {reprlib.repr(task)}; define {_SHAPE}")
-    return {name: WebFamily(name, task) for name, task in tasks.items()}
+    version = digest(ascii(_outline(ast.parse(source)))) % 10**12
+    return {name: WebFamily(name, task, version) for name, task in tasks.items()}
 
 
-def _imported(path: Path) -> ModuleType:
+def _outline(node: object) -> object:
+    """A syntax tree as lists. Empty fields are left out, because each Python adds some."""
+    if isinstance(node, ast.AST):
+        fields = [(name, each) for name, each in ast.iter_fields(node) if each not in (None, [])]
+        return [type(node).__name__, *((name, _outline(each)) for name, each in fields)]
+    return [*map(_outline, node)] if isinstance(node, list) else node
+
+
+def _imported(path: Path, source: bytes) -> ModuleType:
     """Run the file under a name of its own. While it loads, it can import its neighbours."""
     module = ModuleType(f"pixelgym_tasks_{digest(str(path)):x}")
     module.__file__, sys.modules[module.__name__] = str(path), module
     sys.path.insert(0, folder := str(path.parent))
     try:
-        exec(compile(path.read_bytes(), path, "exec"), vars(module))
+        exec(compile(source, path, "exec"), vars(module))
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         line = "".join(

@@ -3,6 +3,7 @@
 import reprlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from http import HTTPStatus
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 import numpy as np
@@ -93,13 +94,17 @@ class BrowserWorld(_OpaqueWorld):
 
     def _start(self, window: "Window", url: str, seed: int) -> None:
         task, self._case = self._task, None
-        window.load(url)
+        status = window.load(url)
         if task.setup:
             window.lend(dialog_answer=True)
             self._case = self._call("setup", task.setup, page := window.page, seed)
+            status = None
             if page.used <= _NOT_THE_DOCUMENT:
                 window.take_back()
-                window.load(url)
+                status = window.load(url)
+        # The page may be missing until `setup` has stored its data.
+        if status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
+            raise BackendError(f"{url} answered with status {status}; correct the task's url")
         text = task.instruction
         text = text if isinstance(text, str) else self._call("instruction", text, self._case)
         if not (isinstance(text, str) and text.strip()):

@@ -238,6 +238,13 @@ def test_a_dead_server_is_an_error(started, site):
         click_on(started("<a href=/?drop=1>Next</a>"), "a")
 
 
+def test_a_missing_start_page_is_an_error_unless_setup_leaves_it(started, site):
+    missing = site.add("Not found") + "?status=404"
+    with pytest.raises(BackendError, match="status 404; correct the task's url"):
+        started(url=missing)
+    started(url=missing, setup=lambda page, seed: page.goto(site.url))
+
+
 def test_a_crashed_page_is_an_error(started):
     env = started()
     tabs = env.unwrapped.world.window._tabs

@@ -76,8 +76,9 @@ class Window:
         """The active tab, for the host's own code."""
         return Blocking(self._tabs.active, shared)
 
-    def load(self, url: str) -> None:
-        self._run(self._load(url))
+    def load(self, url: str) -> int | None:
+        """Returns the status of the answer, if there was one."""
+        return self._run(self._load(url))
 
     def act(self, user_input: Input) -> None:
         self._run(self._act(user_input))
@@ -164,7 +165,7 @@ class Window:
             raise BackendError(f"the page or its server gave no answer in {seconds:g} s")
         return call.result() if call.done() and not page.is_closed() else None
 
-    async def _load(self, url: str) -> None:
+    async def _load(self, url: str) -> int | None:
         try:
             response = await self._ask(self._tabs.active.goto(url, wait_until="commit", timeout=0))
         except Error as error:
@@ -177,6 +178,7 @@ class Window:
         if response and response.status >= 500:
             raise BackendError(f"{url} answered with status {response.status}; see its log")
         await self._settle()
+        return response.status if response else None
 
     async def _lend(self, dialog_answer: bool) -> None:
         self._tabs.dialog_answer = dialog_answer

@@ -1,9 +1,11 @@
 """The browser world: a web task on someone else's pages, judged by the task's own `check`."""
 
 import reprlib
+import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from http import HTTPStatus
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 import numpy as np
@@ -172,7 +174,7 @@ class BrowserWorld(_OpaqueWorld):
         try:
             return function(*arguments)
         except (Exception, SystemExit) as error:
-            raise self._fault(name, f"raised {type(error).__name__}: {error}") from error
+            raise self._fault(name, _raised(error, name == "check")) from error
 
     def _fault(self, name: str, what: str) -> BackendError:
         return BackendError(f"the {name} of the task {self._family.name!r} {what}")
@@ -184,6 +186,16 @@ class BrowserWorld(_OpaqueWorld):
         except BaseException:
             self.close()
             raise
+
+
+def _raised(error: BaseException, is_check: bool) -> str:
+    """A run keeps no traceback, so this names the last line that ran in the function's file."""
+    frames = traceback.extract_tb(error.__traceback__)[1:]
+    own = [each for each in frames if each.filename == frames[0].filename]
+    place = f" at {Path(own[-1].filename).name}, line {own[-1].lineno}" if own else ""
+    said = f"raised {type(error).__name__}{place}" + f": {error}" * bool(str(error))
+    is_loss = is_check and isinstance(error, AssertionError)
+    return said + "; return False for a loss, because an error is not scored" * is_loss
 
 
 class RecordedWorld(_OpaqueWorld):

@@ -209,9 +209,17 @@ def test_a_banner_and_a_served_task_that_ends_by_itself(started, tmp_path):
     assert env.step(click(20, 18))[1:3] == (1.0, True)
 
 
+def asserting(page, answer, case):
+    assert answer
+
+
 @pytest.mark.parametrize(
     ("check", "message"),
-    [(lambda *_: 1 / 0, "raised ZeroDivisionError"), (lambda *_: "no", "return True or False")],
+    [
+        (lambda *_: 1 / 0, r"raised ZeroDivisionError at test_web.py, line \d+: division"),
+        (lambda *_: "no", "return True or False"),
+        (asserting, "return False for a loss"),
+    ],
 )
 def test_a_broken_check_is_an_error(site, tmp_path, check, message):
     rollout = Rollout(task_name(tmp_path, site.url, check))

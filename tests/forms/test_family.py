@@ -93,6 +93,19 @@ def test_the_form_says_what_is_wrong_and_grades_exactly(small):
     assert twin.step(px.finish())[1] == 1
 
 
+def test_only_a_box_that_must_be_ticked_is_marked_and_a_long_title_can_be_read(small):
+    title = "I confirm that these costs were solely for the business"
+
+    def text_with(**rules):
+        box = {"type": "boolean", "title": title, **rules}
+        Path(small).write_text(json.dumps({"properties": {"a": box}, "required": ["a"]}))
+        return Clerk(small).text
+
+    free, forced = text_with(), text_with(const=True)
+    assert forced.count("*") == free.count("*") + 1
+    assert title in free
+
+
 def test_a_rollout_plays_it(small):
     rollout = pixelgym.Rollout(task=small, seed=0)
     assert "{x}" not in str(rollout.messages)

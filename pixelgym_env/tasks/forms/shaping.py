@@ -218,7 +218,7 @@ class Shaper:
         if not members:
             raise _NoField(f"properties at {place} has nothing that can be entered")
         labels = wording.distinct_labels((each.label for each in members.values()), 44)
-        return {k: replace(members[k], label=x) for k, x in zip(members, labels, strict=True)}
+        return {k: _relabelled(members[k], x) for k, x in zip(members, labels, strict=True)}
 
     def _map(
         self,
@@ -250,6 +250,15 @@ class Shaper:
         items = items or [each["contains"] for each in facets if "contains" in each]
         row = _without_checkbox(self._part(items, (*names, ""), around))
         return Rows(row, *_counts(facets, "Items", place))
+
+
+def _relabelled(member: Member, label: str) -> Member:
+    """A title that was shortened is given in full at the start of the note."""
+    if label.startswith(member.label):
+        return replace(member, label=label)
+    return replace(
+        member, label=label, note=" \u2013 ".join(filter(None, (member.label, member.note)))
+    )
 
 
 def _type_of(facets: list[Node], place: str) -> str:

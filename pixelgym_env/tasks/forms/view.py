@@ -202,7 +202,10 @@ def _control(draft: Draft, leaf: Leaf, place: Place, label: str) -> Widget:
 
 
 def _marked(label: Widget, member: Member) -> Widget:
-    return _Marked(label) if member.is_required else label
+    """A checkbox that may stay empty has no mark, which would say that it must be ticked."""
+    part = member.part
+    may_be_empty = isinstance(part, Leaf) and part.kind == "boolean" and part.accepts(False)
+    return _Marked(label) if member.is_required and not may_be_empty else label
 
 
 @dataclass(slots=True)

@@ -47,7 +47,8 @@ def outcome_of(path: Path, is_checked: bool) -> dict[str, Any]:
         return {"outcome": "refused", "message": str(error).removeprefix(f"{path}: ")}
     except AssertionError as error:
         return {"outcome": "failed", "message": str(error)}
-    return {"outcome": "passed" if tasks else "loaded", "tasks": tasks, "narrowed": bool(warned)}
+    narrowed = any("is narrower" in str(each.message) for each in warned)
+    return {"outcome": "passed" if tasks else "loaded", "tasks": tasks, "narrowed": narrowed}
 
 
 def observe(clones: list[Path], scratch: Path) -> dict[str, Any]:

@@ -13,6 +13,7 @@ import pytest
 from pixelgym_env.tasks.forms.family import family_from
 from pixelgym_env.tasks.forms.filling import Filler
 from pixelgym_env.tasks.forms.form import Form
+from pixelgym_env.tasks.forms.misspellings import misspellings
 from pixelgym_env.tasks.forms.parts import Filled
 from pixelgym_env.tasks.forms.patterns import matching
 from pixelgym_env.tasks.forms.schema import Schema
@@ -224,3 +225,24 @@ def test_a_form_that_is_narrower_than_its_schema_says_so(tmp_path):
     either = {"oneOf": [{"type": "integer"}, {"type": "array"}]}
     with pytest.warns(UserWarning, match="oneOf at #/properties/a shows one alternative"):
         load(tmp_path, having(either))
+
+
+@pytest.mark.parametrize(
+    ("schema", "message"),
+    [
+        ({"type": "object", "propertes": {"a": {}}}, "'propertes' at # .* of 'properties'"),
+        (having({"maxlength": 3}), "'maxlength' at #/properties/a .* of 'maxLength'"),
+        ({"properties": {"name": {}}, "required": ["nmae"]}, "'nmae' at #/required .* of 'name'"),
+    ],
+)
+def test_a_likely_misspelling_is_pointed_out(schema, message, tmp_path):
+    with pytest.warns(UserWarning, match=message):
+        load(tmp_path, schema)
+
+
+def test_keywords_and_extensions_are_not_taken_for_misspellings():
+    known = {*jsonschema.Draft7Validator.VALIDATORS, *jsonschema.Draft202012Validator.VALIDATORS}
+    others = {"$id", "$defs", "$comment", "examples", "markdownDescription", "enumNames", "x-type"}
+    schema = Schema({"properties": {"titel": {}}})
+    schema.nodes.append(dict.fromkeys(known | others, ()))
+    assert not list(misspellings(schema))

@@ -4,6 +4,7 @@ import json
 import warnings
 from contextlib import suppress
 from datetime import timedelta
+from itertools import islice
 from pathlib import Path
 
 from pixelgym_env.task import digest
@@ -11,6 +12,7 @@ from pixelgym_env.tasks.forms import document
 from pixelgym_env.tasks.forms.draft import Draft, Route
 from pixelgym_env.tasks.forms.filling import Filler, Unfillable
 from pixelgym_env.tasks.forms.form import Form
+from pixelgym_env.tasks.forms.misspellings import misspellings
 from pixelgym_env.tasks.forms.parts import Leaf, Place, Texts, leaves, part_at
 from pixelgym_env.tasks.forms.reading import pointer, read_document
 from pixelgym_env.tasks.forms.records import APP_NAME, Entry, Flag, Request, Submit
@@ -39,6 +41,8 @@ def family_from(path: Path) -> OfficeFamily:
         raise ValueError(f"{path}: {str(error).removeprefix(f'{path} ')}") from None
     except RecursionError:
         raise ValueError(f"{path}: anyOf, oneOf and $ref are nested too deeply") from None
+    for slip in islice(misspellings(schema), 3):
+        warnings.warn(f"{path}: {slip}", stacklevel=1)
     if form.narrowed:
         more = f"; and {len(form.narrowed) - 3} more" * (len(form.narrowed) > 3)
         narrowed = "; ".join(form.narrowed[:3]) + more

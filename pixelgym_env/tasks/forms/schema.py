@@ -58,6 +58,8 @@ class Schema:
         self._places = {id(node): path for node, path in _objects(self.root, ())}
         self._targets: dict[int, Any] = {}
         self._costs: dict[tuple[int, int], int] = {}
+        self.nodes: list[Node] = []
+        """The root and its subschemas."""
         self._resolve(specification_with(self.root["$schema"]))
         self.check_work(1)
         try:
@@ -81,6 +83,7 @@ class Schema:
         waiting, seen = [(self.root, base)], {id(self.root)}
         while waiting:
             node, resolver = waiting.pop()
+            self.nodes.append(node)
             for keyword in node.keys() & {"$dynamicRef", "$recursiveRef"}:
                 raise ValueError(f"{keyword} at {self.place(node)} cannot be honoured; use $ref")
             inner = [

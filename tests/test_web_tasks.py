@@ -191,6 +191,7 @@ def test_a_tasks_version_follows_its_code_and_not_its_layout():
     assert len(set(map(version_of, edits))) == len(edits)
 
 
+@pytest.mark.system
 def test_a_run_is_not_resumed_with_an_edited_file(capsys):
     run = Path(shutil.copytree(ROOT / "tests/data/formats/web-run-1", "run"))
     manifest = json.loads((run / "run.json").read_text())

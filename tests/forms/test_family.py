@@ -106,6 +106,14 @@ def test_only_a_box_that_must_be_ticked_is_marked_and_a_long_title_can_be_read(s
     assert title in free
 
 
+def test_a_new_row_takes_the_keys_and_a_bad_date_is_told_its_format(small):
+    days = {"items": {"properties": {"day": {"format": "date"}}}}
+    Path(small).write_text(json.dumps({"properties": {"note": {}, "days": days}}))
+    clerk = Clerk(small).enter("Note", "a").click("Add row").type("4 May")
+    assert clerk.find("Note", "textbox").text == "a"
+    assert "YYYY-MM-DD" in clerk.click("Submit").text
+
+
 def test_a_rollout_plays_it(small):
     rollout = pixelgym.Rollout(task=small, seed=0)
     assert "{x}" not in str(rollout.messages)

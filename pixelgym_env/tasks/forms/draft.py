@@ -1,6 +1,7 @@
 """A window's route, and the form that is being filled in there."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from pixelgym_env.tasks.forms.form import Form
@@ -10,7 +11,7 @@ from pixelgym_env.tasks.forms.records import Flag, Submit, entered
 from pixelgym_env.tasks.forms.wording import BLANK
 from pixelgym_env.tasks.office.app import See, Step, Use
 from pixelgym_env.tasks.office.store import Store
-from pixelgym_env.ui.kit.effects import Do, Effect, Go, Inputs, Say, Several
+from pixelgym_env.ui.kit.effects import Do, Effect, Focus, Go, Inputs, Say, Several
 
 
 class Route(NamedTuple):
@@ -35,12 +36,16 @@ class Draft:
             return self._rows[place]
         return tuple(rows_in(self.stored, place) or range(min(part.least, 1)))
 
-    def adding(self, place: Place, part: Rows) -> Effect | None:
+    def adding(self, place: Place, part: Rows) -> Several | None:
         rows = self.rows(place, part)
         new = max([-1, *rows, *rows_in(self.stored, place)]) + 1
         changed = self._rows | {place: (*rows, new)}
-        is_full = len(rows) >= part.most
-        return None if is_full else Go(self.route._replace(rows=tuple(changed.items())))
+        if len(rows) >= part.most:
+            return None
+        added, inner = Go(self.route._replace(rows=tuple(changed.items()))), (*place, new)
+        # Otherwise the next keys would go to the field that had the focus before.
+        controls = (at for each, at, _ in self._parts(part.row, inner, ()) if type(each) is Leaf)
+        return Several(added, *(Focus(self.control(at)) for at in islice(controls, 1)))
 
     def removing(self, place: Place, part: Rows, row: int) -> Effect:
         gone = (*place, row)
@@ -76,7 +81,7 @@ class Draft:
             elif isinstance(part, Rows):
                 is_short = len(self.rows(place, part)) < len(rows_in(wanted, counted))
                 if is_short and (adding := self.adding(place, part)):
-                    return [Use(adding)]
+                    return [Use(adding.parts[0])]
         return [Use(Do(goal), fills)]
 
     def _parts(

@@ -91,6 +91,8 @@ def _message(error: ValidationError, part: Any) -> str:
         return REQUIRED
     if keyword == "type" and kind in ("integer", "number"):
         return "Enter a whole number." if kind == "integer" else "Enter a number, such as 1250.5."
+    if keyword == "format" and (name := error.kind.as_dict()["format"]) in EXAMPLES:
+        return f"This is not a valid {name}. Write it like {EXAMPLES[name]}"
     if keyword in _MESSAGES:
         return _MESSAGES[keyword].format_map(error.kind.as_dict())
     return "This value is not allowed." if kind else "These entries do not go together."

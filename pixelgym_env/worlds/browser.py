@@ -67,6 +67,7 @@ class BrowserWorld(_OpaqueWorld):
         self._program = need_chromium() if family.task else None
         self.window: Window | None = None
         self._claim: Claim | None = None
+        self._last_frame: Frame | None = None
         self._final, self.verdicts = None, ()
         self.blocked: Mapping[str, int] = {}
         """How often each place that is not allowed was asked for in this episode."""

@@ -108,6 +108,11 @@ def test_options_that_a_web_task_cannot_honour_are_refused(options, message):
         gymnasium.make("pixelgym_env:PixelGym/Web-v0", **options)
 
 
+def test_a_file_that_is_named_without_its_suffix_is_shown_the_spelling():
+    with pytest.raises(ValueError, match=r"as in tasks\.py:NAME"):
+        Rollout("tasks:one")
+
+
 def test_a_files_tasks_take_turns_and_run_one_at_a_time_unless_all_are_parallel():
     settings = benchmarks.asked_for(task=Path("tasks.py"), num_examples=3)
     train, test = (list(settings.examples(split)) for split in ("train", "test"))

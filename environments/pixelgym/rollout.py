@@ -159,4 +159,5 @@ def _one_family(task: object) -> str:
         return task
     is_several = not isinstance(task, str) or task == "all" or "," in task or FAMILIES.select(task)
     fault = "a Rollout plays one family" if is_several else "there is no such family"
-    raise ValueError(f"task={reprlib.repr(task)}: {fault}; use one of {', '.join(FAMILIES)}")
+    remedy = f"use one of {', '.join(FAMILIES)}, or a file, as in tasks.py:NAME or form.json"
+    raise ValueError(f"task={reprlib.repr(task)}: {fault}; {remedy}")

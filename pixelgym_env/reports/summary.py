@@ -223,7 +223,7 @@ def as_lines(figures: dict[str, Any], by_tag: bool = False) -> list[str]:
         )
 
     by_template = tag_rows(figures) if by_tag else template_rows(figures)
-    width = max([28, *(len(name) for name, _ in by_template)])
+    width = max([28, *(len(name) for name, _ in [*by_template, *rows(figures)])])
 
     def row(name: str, group: dict[str, Any]) -> str:
         counts = "{successes:>5} {scored:>6} {errors:>6}".format(**group)

@@ -33,6 +33,11 @@ class ServedTask(WebTask):
 
 
 class _Files(SimpleHTTPRequestHandler):
+    def guess_type(self, path: Any) -> str:
+        # Chromium detects UTF-8 in a file on disk, but not in one that comes from a server.
+        kind = super().guess_type(path)
+        return f"{kind}; charset=utf-8" if kind == "text/html" else kind
+
     def log_message(self, format: str, *args: Any) -> None:
         """The pages' requests are of no interest."""
 

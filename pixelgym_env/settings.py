@@ -52,6 +52,8 @@ def task_hint(name: str, others: Collection[str] = ()) -> str:
 
 
 def _known_family(name: str) -> str:
+    if name not in FAMILIES and FAMILIES.is_miniwob(name):
+        raise ValueError("name one of its tasks, such as miniwob/click-button")
     if name not in FAMILIES and FAMILIES.is_file(name):
         raise ValueError(f"use one of {', '.join(FAMILIES.select(name))}")
     if name not in FAMILIES:
@@ -256,7 +258,8 @@ def for_one_episode(options: Mapping[str, Any], seed: int) -> dict[str, Any]:
     The options must be the user's own, because a task file among them is imported.
     """
     options = with_task(options)
-    if isinstance(task := options.get("task"), str) and "," not in task and FAMILIES.is_file(task):
+    is_one_name = isinstance(task := options.get("task", ""), str) and "," not in task
+    if is_one_name and (FAMILIES.is_file(task) or FAMILIES.is_miniwob(task)):
         FAMILIES.open_files(task)
         in_file = FAMILIES.select(task)
         return options | {"task": in_file[seed % len(in_file)]}

@@ -257,7 +257,10 @@ class ChatSettings(EnvSettings, ModelSettings):
             yield Example(family, split, seed - seed % count + place)
 
     def round_size(self, default_split: Split) -> int | None:
-        has_templates = OFFICE in map(FAMILIES.kind, self.families())
+        names = self.families()
+        # Each task of MiniWoB++ counts as a template, so that a run of all of them leaves none out.
+        is_miniwob = sum(map(FAMILIES.is_miniwob, names)) > 1
+        has_templates = is_miniwob or OFFICE in map(FAMILIES.kind, names)
         return len(self._sources(self.split or default_split)) if has_templates else None
 
     def template_of(self, example: Example) -> str | None:

@@ -10,6 +10,7 @@ The group `pixelgym.office` adds office families in the same way. They are in no
 An office family also has the name `office/NAME`, which is its only name if a plug-in has `NAME`.
 
 A user's file gives families too, which are looked up by name but never listed; see `user_files`.
+So does MiniWoB++.
 """
 
 import re
@@ -23,6 +24,7 @@ from typing import Any, NamedTuple, Protocol
 from pixelgym_env import submodules
 from pixelgym_env.actions import Viewport
 from pixelgym_env.task import Family, Split
+from pixelgym_env.tasks.miniwob import Miniwob
 from pixelgym_env.tasks.office.family import REVISION, OfficeFamily
 from pixelgym_env.tasks.suites import IN_THE_OFFICE, SUITES
 from pixelgym_env.tasks.user_files import FileKind, UserFiles
@@ -137,7 +139,7 @@ class Catalog(Mapping[str, ListedFamily]):
         office_plug_ins: Iterable[EntryPoint] = (),
         file_kinds: Sequence[FileKind[ListedFamily, Kind]] = FILE_KINDS,
     ) -> None:
-        self._files = UserFiles(file_kinds)
+        self._files, self._miniwob = UserFiles(file_kinds), Miniwob()
         self.entries: dict[str, Entry] = {}
         self._loaded: dict[str, ListedFamily] = {}
         ours = {suite: [_our_entry(suite, n) for n in names] for suite, names in suites.items()}
@@ -172,24 +174,34 @@ class Catalog(Mapping[str, ListedFamily]):
         """The name under which the catalog lists a family, given any of its names."""
         if name in self.entries:
             return name
-        in_file = list(self._files.select(name))
+        in_file = list(self._unlisted(name))
         return in_file[0] if len(in_file) == 1 else self._aliases.get(name)
 
     def kind(self, name: str) -> Kind:
+        if self.is_miniwob(name):
+            return WEB
         return self._files.kind(name) or self.entries[self.task_name(name) or name].kind
 
     def is_file(self, name: str) -> bool:
         """Whether a name is that of a user's file, or of a family in one. This reads nothing."""
         return self._files.kind(name) is not None
 
+    def is_miniwob(self, name: str) -> bool:
+        """A plug-in called `miniwob` keeps its name, and so does a file in such a folder."""
+        return self._miniwob.has(name) and name not in self.entries and not self.is_file(name)
+
+    def _unlisted(self, name: str) -> Mapping[str, ListedFamily]:
+        return (self._miniwob if self.is_miniwob(name) else self._files).select(name)
+
     def open_files(self, task: object) -> None:
-        """Read the files in a `task` option, which may run their code.
+        """Read the files in a `task` option, which may run their code, and find MiniWoB++'s.
 
         Call this only with what the user has just given, and never with a stored value.
         """
         names = str(task).split(",") if isinstance(task, str | PurePath) else task
         for name in names if isinstance(names, list | tuple | Mapping) else ():
-            self._files.open(str(name).strip())
+            given = str(name).strip()
+            (self._miniwob if self.is_miniwob(given) else self._files).open(given)
 
     def templates(self, suite: str = OFFICE.name) -> dict[str, str]:
         """The task name of the family of each of a suite's templates, by the template's name."""
@@ -210,11 +222,11 @@ class Catalog(Mapping[str, ListedFamily]):
     def select(self, name: str) -> tuple[str, ...]:
         """The task names that a family, a suite or a file stands for. Empty for any other name."""
         own = self.task_name(name)
-        return (own,) if own else self.suites.get(name) or tuple(self._files.select(name))
+        return (own,) if own else self.suites.get(name) or tuple(self._unlisted(name))
 
     def __getitem__(self, name: str) -> ListedFamily:
         if name not in self._loaded:
-            if len(in_file := self._files.select(name)) == 1:
+            if len(in_file := self._unlisted(name)) == 1:
                 return next(iter(in_file.values()))
             entry = self.entries[self.task_name(name) or name]
             try:

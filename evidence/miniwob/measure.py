@@ -123,15 +123,15 @@ def compared(name: str) -> Iterator[dict[str, Any]]:
             yield {"task": name, "seed": seed, "meant_to_win": wins, **episode, "there": there}
 
 
-def verdicts() -> list[dict[str, Any]]:
+def verdicts() -> Iterator[dict[str, Any]]:
     with (
         tempfile.TemporaryDirectory() as folder,
         web_env("miniwob/click-test") as keeps_the_browser,
     ):
         use_local_driver(Path(folder))
         keeps_the_browser.reset(seed=SEED)
-        episodes = [episode for name in PRIVILEGED["SCRIPTS"] for episode in compared(name)]
-    return episodes
+        for name in PRIVILEGED["SCRIPTS"]:
+            yield from compared(name)
 
 
 def pages_hash(folder: Path) -> str:
@@ -190,7 +190,7 @@ if __name__ == "__main__":
     seen |= {"seed": SEED, "pages_sha256": pages_hash(pages), "left_out": LEFT_OUT}
     seen["moves_come_from"] = "privileged scripts that read the DOM"
     if only != "resets":
-        seen["episodes"] = verdicts()
+        seen["episodes"] = list(verdicts())
     if only != "episodes":
         seen["resets"] = [first_screens(), first_screens()]
     packages = ["miniwob", "playwright", "selenium"]

@@ -1,7 +1,7 @@
 """The Gymnasium environment, which translates between Gymnasium's calls and an episode."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 from typing import Any, Generic, NamedTuple, Self, cast
 
@@ -46,6 +46,22 @@ class PixelEnv(gymnasium.Env[Frame, Action], Generic[W]):
     metadata = {"render_modes": ["rgb_array"], "render_fps": 10}  # noqa: RUF012
 
     def __init__(
+        self,
+        render_mode: str | None = None,
+        backend: str | Callable[[], Backend] = "native",
+        **options: Any,
+    ) -> None:
+        FAMILIES.open_files(options.get("task"))
+        self._set_up(render_mode, backend, **options)
+
+    @classmethod
+    def from_stored(cls, options: Mapping[str, Any]) -> Self:
+        """An environment for options that the user has not just given. It imports no task file."""
+        env = object.__new__(cls)
+        env._set_up(**options)
+        return env
+
+    def _set_up(
         self,
         render_mode: str | None = None,
         backend: str | Callable[[], Backend] = "native",
@@ -169,6 +185,8 @@ class PixelEnv(gymnasium.Env[Frame, Action], Generic[W]):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(unpack_space(state))
+        # Whoever loads a pickle already trusts it to run code.
+        FAMILIES.open_files(self.settings.task)
         self.family, self.action_set = FAMILIES[self.settings.task], self.settings.action_set
         backend = vars(self).pop("backend", None) or _named_backend(self.settings)
         self.world = self._new_world(backend)
@@ -207,6 +225,13 @@ class PixelEnv(gymnasium.Env[Frame, Action], Generic[W]):
         return cast(
             W, open_world(family, draw, settings.template, settings.actions, backend, *shown)
         )
+
+
+def web_env(task: str | None = None, **options: Any) -> PixelEnv[TaskWorld]:
+    """The entry point of `PixelGym/Web-v0`, which has no task of its own."""
+    if task is None:
+        raise ValueError('name a web task, as in task="tasks.py:NAME"')
+    return PixelEnv(task=task, **options)
 
 
 def _named_backend(settings: EnvSettings) -> Backend:

@@ -1,7 +1,6 @@
 """The options of a conversation, on top of its environment's."""
 
 import operator
-import re
 import sys
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
@@ -28,8 +27,10 @@ from pixelgym_env.settings import (
     task_hint,
 )
 from pixelgym_env.task import Split, digest
-from pixelgym_env.tasks.catalog import FAMILIES, NAME, OFFICE, ListedTemplate
+from pixelgym_env.tasks.catalog import FAMILIES, OFFICE, WEB, ListedTemplate
 from pixelgym_env.tasks.office.family import check_split
+from pixelgym_env.tasks.web import WebFamily
+from pixelgym_env.worlds.browser import NO_ORACLE
 
 DEFAULT_EXAMPLES = 1000
 _WITH_BUILTIN_TOOL = ("openai", "anthropic")
@@ -52,7 +53,14 @@ def _known_families(task: str | list[str]) -> str | list[str]:
 
 def _with_task_names(text: str) -> str:
     """Spell each family as the catalog does, so that a run resumes under either of its names."""
-    return re.sub(f"(?:{NAME}/)?{NAME}", lambda name: FAMILIES.task_name(name[0]) or name[0], text)
+
+    def spelled(part: str) -> str:
+        name = part.strip()
+        return (
+            part if FAMILIES.is_file(name) else part.replace(name, FAMILIES.task_name(name) or name)
+        )
+
+    return ",".join(map(spelled, text.split(",")))
 
 
 Families = Annotated[str | list[str], AfterValidator(_known_families)]
@@ -122,6 +130,14 @@ class ModelSettings(Settings):
         """False if the options name no split, and choose only templates that are held out."""
         return True
 
+    def has_web_tasks(self) -> bool:
+        """Whether any example is on someone else's pages, with no oracle and no way to redraw."""
+        return False
+
+    def need_oracle(self, remedy: str) -> None:
+        if self.has_web_tasks():
+            raise ValueError(f"{NO_ORACLE}; {remedy}")
+
     def task_seed(self, number: int) -> int:
         """The seed of the task with this number.
 
@@ -135,7 +151,7 @@ class ModelSettings(Settings):
 
 class ChatSettings(EnvSettings, ModelSettings):
     task: Families = "vendor-form"  # type: ignore[assignment]
-    """A family or a suite; several, as a list or separated by commas; or `all`."""
+    """A family, a suite or a file; several, as a list or separated by commas; or `all`."""
     tools: bool | Literal["builtin"] = False  # type: ignore[assignment]
     """Offer the actions as functions to call, or with `builtin` as the maker's computer tool."""
     interface: Literal["pixels", "api"] = "pixels"
@@ -165,6 +181,8 @@ class ChatSettings(EnvSettings, ModelSettings):
         super()._check_options_agree()
         if self.interface == "api" and OFFICE in map(FAMILIES.kind, self._chosen(vars(self))):
             raise ValueError("the office has no api interface; leave out interface")
+        if self.interface == "api" and self.has_web_tasks():
+            raise ValueError("a web task has no api interface; leave out interface")
         if self.interface == "api" and (
             self.tools or self.image_size or (self.dialect, self.backend) != ("json", "native")
         ):
@@ -211,8 +229,17 @@ class ChatSettings(EnvSettings, ModelSettings):
 
     @property
     def capacity(self) -> int:
-        """An OSWorld guest has one screen, so it runs one chat at a time."""
-        return 1 if self.backend == "osworld" else super().capacity
+        """An OSWorld guest has one screen, and a web application has one set of data."""
+        tasks = (family.task for family in self._web_families())
+        shares_data = any(task and not task.parallel for task in tasks)
+        return 1 if self.backend == "osworld" or shares_data else super().capacity
+
+    def has_web_tasks(self) -> bool:
+        return bool(self._web_families())
+
+    def _web_families(self) -> list[WebFamily]:
+        names = (name for name in self._chosen(vars(self)) if FAMILIES.kind(name) is WEB)
+        return [cast(WebFamily, FAMILIES[name]) for name in names]
 
     def examples(self, default_split: Split) -> Iterator[Example]:
         """Yield an example of each template of the split in turn. A classic family is one.
@@ -224,10 +251,16 @@ class ChatSettings(EnvSettings, ModelSettings):
             number, source = divmod(index, len(sources))
             family, place, count = sources[source]
             seed = self.task_seed(number)
+            if FAMILIES.kind(family) is WEB:
+                # A `setup` is told only the seed, which must differ by split, and fit NumPy's.
+                seed = digest(seed, split) >> 33
             yield Example(family, split, seed - seed % count + place)
 
     def round_size(self, default_split: Split) -> int | None:
-        has_templates = OFFICE in map(FAMILIES.kind, self.families())
+        names = self.families()
+        # Each task of MiniWoB++ counts as a template, so that a run of all of them leaves none out.
+        is_miniwob = sum(map(FAMILIES.is_miniwob, names)) > 1
+        has_templates = is_miniwob or OFFICE in map(FAMILIES.kind, names)
         return len(self._sources(self.split or default_split)) if has_templates else None
 
     def template_of(self, example: Example) -> str | None:
@@ -289,8 +322,8 @@ class ChatSettings(EnvSettings, ModelSettings):
         if self.interface == "api":
             return operations.SYSTEM_PROMPT
         own, steps = self.for_family(example.family), self._step_limit(example.family)
-        is_office = FAMILIES.kind(example.family) is OFFICE
-        write = prompts.office_prompt if is_office else prompts.system_prompt
+        writers = {OFFICE.name: prompts.office_prompt, WEB.name: prompts.web_prompt}
+        write = writers.get(FAMILIES.kind(example.family).name, prompts.system_prompt)
         dialect = self.reply_dialect
         return write(
             own.action_set, dialect, self.image, self.batch, self.tools, steps, own.instruction

@@ -8,6 +8,9 @@ only when the family is used.
 The group `pixelgym.office` adds office families in the same way. They are in none of our suites.
 
 An office family also has the name `office/NAME`, which is its only name if a plug-in has `NAME`.
+
+A user's file gives families too, which are looked up by name but never listed; see `user_files`.
+So does MiniWoB++.
 """
 
 import re
@@ -15,13 +18,17 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple, Protocol
 
 from pixelgym_env import submodules
 from pixelgym_env.actions import Viewport
 from pixelgym_env.task import Family, Split
+from pixelgym_env.tasks.miniwob import Miniwob
 from pixelgym_env.tasks.office.family import REVISION, OfficeFamily
 from pixelgym_env.tasks.suites import IN_THE_OFFICE, SUITES
+from pixelgym_env.tasks.user_files import FileKind, UserFiles
+from pixelgym_env.tasks.web import WebFamily, read_task_file
 
 GROUP = "pixelgym.families"
 OFFICE_GROUP = "pixelgym.office"
@@ -87,6 +94,22 @@ OFFICE = Kind(
     "office", OfficeFamily, {"actions": "desktop", "instruction": "text"}, (2560, 1440), REVISION
 )
 
+WEB = Kind("web", WebFamily, OFFICE.defaults, OFFICE.largest_viewport)
+
+
+def _read_schema(path: Path) -> Mapping[str, ListedFamily]:
+    # The validator and the YAML parser are imported only for those who use a schema.
+    from pixelgym_env.tasks.forms.family import family_from
+
+    return {"": family_from(path)}
+
+
+FILE_KINDS: list[FileKind[ListedFamily, Kind]] = [
+    FileKind((".py",), WEB, read_task_file, stand_in=WebFamily),
+    FileKind((".json", ".yaml", ".yml"), OFFICE, _read_schema),
+]
+"""The kinds of file that `task` takes."""
+
 
 class Entry(NamedTuple):
     family: str
@@ -114,7 +137,9 @@ class Catalog(Mapping[str, ListedFamily]):
         suites: Mapping[str, Sequence[str]],
         plug_ins: Iterable[EntryPoint],
         office_plug_ins: Iterable[EntryPoint] = (),
+        file_kinds: Sequence[FileKind[ListedFamily, Kind]] = FILE_KINDS,
     ) -> None:
+        self._files, self._miniwob = UserFiles(file_kinds), Miniwob()
         self.entries: dict[str, Entry] = {}
         self._loaded: dict[str, ListedFamily] = {}
         ours = {suite: [_our_entry(suite, n) for n in names] for suite, names in suites.items()}
@@ -147,10 +172,36 @@ class Catalog(Mapping[str, ListedFamily]):
 
     def task_name(self, name: str) -> str | None:
         """The name under which the catalog lists a family, given any of its names."""
-        return name if name in self.entries else self._aliases.get(name)
+        if name in self.entries:
+            return name
+        in_file = list(self._unlisted(name))
+        return in_file[0] if len(in_file) == 1 else self._aliases.get(name)
 
     def kind(self, name: str) -> Kind:
-        return self.entries[self.task_name(name) or name].kind
+        if self.is_miniwob(name):
+            return WEB
+        return self._files.kind(name) or self.entries[self.task_name(name) or name].kind
+
+    def is_file(self, name: str) -> bool:
+        """Whether a name is that of a user's file, or of a family in one. This reads nothing."""
+        return self._files.kind(name) is not None
+
+    def is_miniwob(self, name: str) -> bool:
+        """A plug-in called `miniwob` keeps its name, and so does a file in such a folder."""
+        return self._miniwob.has(name) and name not in self.entries and not self.is_file(name)
+
+    def _unlisted(self, name: str) -> Mapping[str, ListedFamily]:
+        return (self._miniwob if self.is_miniwob(name) else self._files).select(name)
+
+    def open_files(self, task: object) -> None:
+        """Read the files in a `task` option, which may run their code, and find MiniWoB++'s.
+
+        Call this only with what the user has just given, and never with a stored value.
+        """
+        names = str(task).split(",") if isinstance(task, str | PurePath) else task
+        for name in names if isinstance(names, list | tuple | Mapping) else ():
+            given = str(name).strip()
+            (self._miniwob if self.is_miniwob(given) else self._files).open(given)
 
     def templates(self, suite: str = OFFICE.name) -> dict[str, str]:
         """The task name of the family of each of a suite's templates, by the template's name."""
@@ -169,12 +220,14 @@ class Catalog(Mapping[str, ListedFamily]):
         return [name for name in names if template in self[name].templates]
 
     def select(self, name: str) -> tuple[str, ...]:
-        """The task names that a family's name or a suite's name stands for. Empty if neither."""
+        """The task names that a family, a suite or a file stands for. Empty for any other name."""
         own = self.task_name(name)
-        return (own,) if own else self.suites.get(name, ())
+        return (own,) if own else self.suites.get(name) or tuple(self._unlisted(name))
 
     def __getitem__(self, name: str) -> ListedFamily:
         if name not in self._loaded:
+            if len(in_file := self._unlisted(name)) == 1:
+                return next(iter(in_file.values()))
             entry = self.entries[self.task_name(name) or name]
             try:
                 family = entry.load()
@@ -207,7 +260,8 @@ class Catalog(Mapping[str, ListedFamily]):
             raise ValueError(f"{name!r} is not installed; use one of {', '.join(self.all)}")
         if not isinstance(family := self[name], Family):
             remedy = f"use one of {', '.join(self.all)}"
-            raise ValueError(f"{name!r} is an office family, and has no toolkit screens; {remedy}")
+            what = "a web task" if isinstance(family, WebFamily) else "an office family"
+            raise ValueError(f"{name!r} is {what}, and has no toolkit screens; {remedy}")
         return family
 
 

@@ -95,8 +95,8 @@ def at_once(task: str, count: int) -> dict[str, float]:
             env.reset(seed=seed)
             everyone.wait()
             actions = click(300, 20), type_text(str(seed)), finish()
-            reward = sum(env.step(each)[1] for each in actions)
-        return reward
+            rewards = [env.step(each)[1] for each in actions]
+        return sum(rewards)
 
     start = perf_counter()
     with ThreadPoolExecutor(count) as pool:

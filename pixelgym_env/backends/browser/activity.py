@@ -47,7 +47,7 @@ class Activity:
 
     def forget(self, is_gone: Callable[["Request"], bool]) -> None:
         for requests in (self._requests, self._overdue):
-            requests -= set(filter(is_gone, requests))
+            requests -= {each for each in requests if is_gone(each)}
         self.events += 1
 
     @property

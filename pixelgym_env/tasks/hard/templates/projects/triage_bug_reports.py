@@ -323,7 +323,7 @@ def triage_bug_reports(case: Case) -> Job:
         f'Triage the mail in my folder "{_FOLDER}" onto the board of {name}, as the document '
         f'"{title}" says. Send no mail. Which company\'s report has no error code?',
         f'The mail folder "{_FOLDER}" has the latest reports on {name}. Put them on its board by '
-        f'the "{title}" on the drive, without replying. Which company has a report with no error code?',
+        f'the "{title}" on the drive, without replying. Which company\'s report has no code?',
         f'Please apply the document "{title}" to everything in the mail folder "{_FOLDER}". The '
         f"board is {name}, and nobody needs a reply. From which company do we still need a code?",
     )

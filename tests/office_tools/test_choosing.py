@@ -146,7 +146,8 @@ def test_a_rollout_of_the_office_is_the_task_that_reset_starts():
 
 def test_the_list_of_templates(capsys):
     rows = command(capsys, "tasks", "--templates")
-    assert [(row["name"], row["family"]) for row in rows] == list(TEMPLATES.items())
+    listed = {**TEMPLATES, **FAMILIES.templates("hard")}
+    assert [(row["name"], row["family"]) for row in rows] == list(listed.items())
     for row in rows:
         assert row["difficulty"] == [1, 2, 3] and "test" in row["splits"] and row["summary"]
         assert row["needs"] in ("basic", "desktop")

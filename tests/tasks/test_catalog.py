@@ -26,7 +26,14 @@ def test_versions_live_side_by_side_and_the_bare_name_stays_with_the_earliest():
 @pytest.mark.parametrize("name", ["vendor-form", "all", "grounding", "Rate"])
 def test_a_plug_in_cannot_take_a_name_that_is_ours(name):
     with pytest.warns(UserWarning, match="is ignored"):
-        assert list(Catalog(suites.SUITES, [plug_in(name, 2)])) == [*CLASSIC, *SUITES["office"]]
+        catalog = Catalog(suites.SUITES, [plug_in(name, 2)])
+    assert list(catalog) == [*CLASSIC, *SUITES["office"], *SUITES["hard"]]
+
+
+@pytest.mark.parametrize("name", ["hard", "workflows", "miniwob", "web", "form"])
+def test_a_plug_in_keeps_a_name_that_we_have_since_come_to_use(name):
+    catalog = Catalog(suites.SUITES, [plug_in(name, 1)])
+    assert catalog.select(name) == (name,) and catalog.kind(name).name == "program"
 
 
 def test_a_plug_in_keeps_a_name_that_a_suite_also_has():

@@ -158,5 +158,5 @@ def test_a_faulty_family_is_caught(change, fault):
 def test_the_command_lists_them(capsys):
     assert main(["tasks", "--json"]) == 0
     rows = json.loads(capsys.readouterr().out)
-    assert [row["name"] for row in rows] == [*CLASSIC, *FAMILIES.suites["office"]]
+    assert [row["name"] for row in rows] == [*CLASSIC, *FAMILIES.suites["office"], "workflows"]
     assert sum("api" in row["interfaces"] for row in rows) == 4

@@ -3,6 +3,7 @@
 import pytest
 
 from office.driving import Driver
+from pixelgym_env.agents import oracle
 from pixelgym_env.tasks.office.apps.board.records import Card
 from pixelgym_env.tasks.office.apps.board.route import Asking
 from pixelgym_env.tasks.office.apps.calendar.route import INVITATIONS, MONTH
@@ -115,3 +116,11 @@ def test_settings_finds_where_to_add_a_user_and_says_who_never_signed_in():
     assert catalog.search("add user")[0].page == "accounts"
     [setting] = [each for each in catalog.PAGE_OF if each.label == "Last sign-in"]
     assert setting.text(None, formats(Driver("settings").store)) == "Never"
+
+
+def test_a_cards_details_wrap_a_long_name_on_a_small_screen():
+    ui = Driver("board/root-blocker", 17, split="shifted", difficulty=2, viewport=(800, 600))
+    *actions, last = oracle(ui.env)
+    for action in actions:
+        ui.step(action)
+    assert last["answer"] == "Beyhatun Boukhatem" and last["answer"] in ui.text

@@ -18,7 +18,7 @@ from pixelgym_env.tasks.office.apps.board.records import (
     links_of,
 )
 from pixelgym_env.tasks.office.apps.board.route import RAIL, TABS, Editing
-from pixelgym_env.tasks.office.apps.board.table import Assignee, Priority
+from pixelgym_env.tasks.office.apps.board.table import Priority, WholeAssignee
 from pixelgym_env.tasks.office.drive import File, InFolder, is_live, size_text
 from pixelgym_env.tasks.office.file_chooser import Chooser
 from pixelgym_env.tasks.office.people import ME
@@ -90,7 +90,7 @@ class Details:
         due = card.due and Text(written.date(card.due), "red" if tracker.is_late(card) else "ink")
         values: dict[str, tuple[str, Widget]] = {
             "column": ("Status", Text(tracker.status_of(card), bold=True)),
-            "assignee": ("Assignee", Assignee(tracker.name_of(card.assignee))),
+            "assignee": ("Assignee", WholeAssignee(tracker.name_of(card.assignee))),
             "priority": ("Priority", Priority(card.priority)),
             "labels": (
                 "Labels",
@@ -109,7 +109,7 @@ class Details:
         if card.is_archived:
             rows[0] = Property("Status", Text(f"Archived from {tracker.status_of(card)}", "orange"))
         made = written.date(tracker.today - timedelta(card.days_old))
-        rows.append(Property("Reporter", Assignee(tracker.name_of(card.reporter))))
+        rows.append(Property("Reporter", WholeAssignee(tracker.name_of(card.reporter))))
         return [*rows, Property("Created", Text(made, "muted"))]
 
     def _description(self) -> list[Widget]:

@@ -11,7 +11,7 @@ from pixelgym_env.tasks.office.apps.board.records import PRIORITIES, Card, Label
 from pixelgym_env.tasks.office.apps.board.route import CARDS, SIDEBAR, TABS
 from pixelgym_env.ui.kit.buttons import SEPARATOR, Button, Tool, Toolbar
 from pixelgym_env.ui.kit.effects import Go
-from pixelgym_env.ui.kit.labels import Text
+from pixelgym_env.ui.kit.labels import Paragraphs, Text
 from pixelgym_env.ui.kit.layout import About, Column, Grow
 from pixelgym_env.ui.kit.lists import Heading, Table
 from pixelgym_env.ui.kit.sketch import Sketch, Widget
@@ -33,6 +33,20 @@ class Assignee:
         draw_person(sketch, Rect(x, y, 20, h), self.name)
         ink = "ink" if self.name else "muted"
         sketch.text((x + 26, y, w - 26, h), self.name or "Unassigned", None, ink)
+
+
+class WholeAssignee(Assignee):
+    """A name that wraps, so that a card's details never cut it short."""
+
+    def measure(self, sketch: Sketch, room: int) -> tuple[int, int]:
+        return room, max(Paragraphs(self.name).measure(sketch, room - 26)[1], 20)
+
+    def arrange(self, sketch: Sketch, rect: Rect) -> None:
+        x, y, w, h = rect
+        if sketch.look.body.width(self.name) <= w - 26:
+            return super().arrange(sketch, rect)
+        draw_person(sketch, Rect(x, y, 20, h), self.name)
+        return Paragraphs(self.name).arrange(sketch, Rect(x + 26, y, w - 26, h))
 
 
 @dataclass(slots=True)

@@ -7,8 +7,6 @@ import warnings
 import weakref
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from pixelgym_env.backends import BackendError
 from pixelgym_env.origins import Server
 from pixelgym_env.task import digest
@@ -26,6 +24,9 @@ class Claim:
     """
 
     def __init__(self, server: Server) -> None:
+        # A Gymnasium environment of any other kind needs no lock, and so does not import it.
+        from filelock import FileLock
+
         self._server, self._is_displaced = server, False
         self._owner = os.getpid(), threading.current_thread()
         if (earlier := _held.get(server)) and earlier._owner == self._owner:
@@ -54,6 +55,6 @@ class Claim:
     def _acquire(self, seconds: float) -> bool:
         try:
             self._lock.acquire(seconds)
-        except Timeout:
+        except TimeoutError:
             return False
         return True

@@ -56,6 +56,14 @@ def test_a_scene_that_is_too_long_for_a_command_is_uploaded(guest, backend):
     assert list(frame_faults(scene, backend.frame())) == []
 
 
+def test_each_click_of_a_triple_click_is_acknowledged_before_the_next(backend, monkeypatch):
+    PixelEnv(backend=lambda: backend, task="files").reset(seed=0)
+    sent, call = [], backend.window.call
+    monkeypatch.setattr(backend.window, "call", lambda *args: sent.append(args[2]) or call(*args))
+    backend.touch(Click(Point(500, 300), "left", 3))
+    assert sent == [Click(Point(500, 300), "left", 1)] * 3
+
+
 def test_no_gesture_or_chord_acts_on_the_browser_or_the_window_manager(backend, monkeypatch):
     """The backend raises unless the page reports just the events that a gesture should cause."""
     blank, at = PixelEnv(backend=lambda: backend, task="files").reset(seed=0)[0], Point(500, 300)

@@ -22,4 +22,7 @@ def backend(guest: Any) -> Callable[[], Backend]:
     the browser and leaves the guest running.
     """
     server = Guest(guest)
-    return lambda: WebBackend(partial(GuestWindow, server, owner=secrets.token_hex(16)))
+    # On a busy guest, a click that follows another at once may never reach the page.
+    return lambda: WebBackend(
+        partial(GuestWindow, server, owner=secrets.token_hex(16)), splits_clicks=True
+    )

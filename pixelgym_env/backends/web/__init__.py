@@ -54,6 +54,7 @@ class WebBackend:
     """This backend opens a window when it is first shown something, and again if it breaks.
 
     `open_window` is given the viewport and the document. Pages and scenes have a document each.
+    With `splits_clicks`, each click of a double or triple click is acknowledged before the next.
     """
 
     _page: Page
@@ -61,8 +62,10 @@ class WebBackend:
     _text_view: TextView | None
     """The text view that was displayed, or None if the page holds its own controls."""
 
-    def __init__(self, open_window: Callable[[Viewport, str], Window]) -> None:
-        self._open_window = open_window
+    def __init__(
+        self, open_window: Callable[[Viewport, str], Window], splits_clicks: bool = False
+    ) -> None:
+        self._open_window, self._splits_clicks = open_window, splits_clicks
         self.window: Window | None = None
         self._viewport: Viewport = (0, 0)
         self._html = ""
@@ -99,7 +102,7 @@ class WebBackend:
 
     def _make(self, gesture: Input) -> Any:
         """Make a gesture, check its events, and return what the page found under its points."""
-        for piece in gestures.pieces(gesture):
+        for piece in gestures.pieces(gesture, self._splits_clicks):
             expected = gestures.expected_events(piece)
             self._inputs += len(expected)
             answer = self._exchange("report", {"points": points_of(piece)}, piece)

@@ -32,12 +32,14 @@ def harmless(gesture: Input) -> Input:
     return None if isinstance(gesture, str) and gesture not in SAFE_CHORDS else gesture
 
 
-def pieces(gesture: Input) -> list[Input]:
+def pieces(gesture: Input, splits_clicks: bool) -> list[Input]:
     """The parts of a gesture that are sent and acknowledged one at a time.
 
     A long text would outlast the wait for an answer. Characters beyond ASCII are left out, because
     the keyboard has no keys for them; the host holds the text, and so still shows them.
     """
+    if splits_clicks and isinstance(gesture, Click):
+        return [replace(gesture, count=1)] * gesture.count
     if not isinstance(gesture, Typing):
         return [gesture]
     text = "".join(filter(str.isascii, gesture.text))

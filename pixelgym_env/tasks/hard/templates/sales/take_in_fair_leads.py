@@ -8,7 +8,7 @@ from pixelgym_env.tasks.office.answers import Names
 from pixelgym_env.tasks.office.apps.crm.commands import Create, Tag, Update
 from pixelgym_env.tasks.office.apps.crm.records import Company
 from pixelgym_env.tasks.office.expectations import ANYTHING, Added, Changed, one_of
-from pixelgym_env.tasks.office.people import Contact
+from pixelgym_env.tasks.office.people import Contact, Person
 from pixelgym_env.tasks.office.template import Case, Job, template
 from pixelgym_env.tasks.office.templates.crm.planting import Planter, listing, row, searching, words
 from pixelgym_env.tasks.office.templates.mail.planting import see
@@ -79,9 +79,15 @@ class _Intake(SalesOffice):
         )
         self.mobiles = [f"07700 9{n:02} {dice.between(100, 999)}" for n in dice.sample(range(60))]
         with self.planting(Planter) as crm:
-            self.firms = [crm.company() for _ in range(case.level(3, 4, 7))]
+            self.firms = [self._firm(crm) for _ in range(case.level(3, 4, 7))]
             self.visitors = [self._visitor(crm, k) for k in case.level(_EASY, _MEDIUM, _HARD)]
         self.book, self.rows = self._scans()
+
+    def _firm(self, crm: Planter) -> Company:
+        """Its owner's name must be typed, and the basic actions have only ASCII."""
+        firm = crm.company()
+        is_plain = crm.store[Person][firm.owner].name.isascii()
+        return firm if is_plain else crm.put(firm, owner=self.team[1].id)
 
     def _visitor(self, crm: Planter, kind: str) -> _Visitor:
         firm, other = self.dice.sample(self.firms, 2)

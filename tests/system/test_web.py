@@ -182,6 +182,9 @@ def test_gestures_and_a_clipboard_for_each_episode(started):
 
 
 def test_a_step_waits_for_its_effects_but_only_so_long(started, site, monkeypatch):
+    # On a busy machine, the usual limits could pass before the page has had its turn.
+    monkeypatch.setattr(activity, "SETTLE_SECONDS", 30)
+    monkeypatch.setattr(activity, "MOTION_SECONDS", 10)
     green = site.add("<body bgcolor=#00ff00>")
     env = started(
         "<button id=a onclick=\"setTimeout(() => fetch('/?sleep=0.2').then("

@@ -33,6 +33,20 @@
     clearTimeout(id);
   };
 
+  // The host hears of a request a little late, so one that an event makes first counts as a timer.
+  function counted() {
+    const token = {}, end = () => timers.delete(token);
+    if (depth || (window.event && !(window.event instanceof MessageEvent))) timers.add(token);
+    setTimeout(end, LONGEST_TIMER);
+    return end;
+  }
+  const { fetch } = window, { send } = XMLHttpRequest.prototype;
+  window.fetch = (...given) => fetch(...given).finally(counted());
+  XMLHttpRequest.prototype.send = function (...given) {
+    this.addEventListener("loadend", counted(), { once: true });
+    return send.apply(this, given);
+  };
+
   let changes = 0;
   const observer = new MutationObserver(() => changes++);
   const everything = { subtree: true, childList: true, attributes: true, characterData: true };

@@ -51,28 +51,25 @@ TASKS = _env_ids(FAMILIES.all)
 SUITES = MappingProxyType({suite: _env_ids(names) for suite, names in FAMILIES.suites.items()})
 """The same ids for each of our suites, by the suite's name."""
 
-for _name, _env_id in _env_ids(FAMILIES).items():
+
+def _register(
+    env_id: str, maker: str = "PixelEnv", nondeterministic: bool = False, **kwargs: str
+) -> None:
     # The environment enforces order itself, and both default wrappers would slow every step.
     gymnasium.register(
-        _env_id,
-        entry_point="pixelgym_env.env:PixelEnv",
-        kwargs={"task": _name},
+        env_id,
+        entry_point=f"pixelgym_env.env:{maker}",
+        nondeterministic=nondeterministic,
+        kwargs=kwargs,
         order_enforce=False,
         disable_env_checker=True,
     )
-if "PixelGym/Web-v0" not in gymnasium.registry:  # A plug-in may have the id.
-    gymnasium.register(
-        "PixelGym/Web-v0",
-        entry_point="pixelgym_env.env:web_env",
-        nondeterministic=True,
-        order_enforce=False,
-        disable_env_checker=True,
-    )
-if "PixelGym/Form-v0" not in gymnasium.registry:  # A plug-in may have the id.
-    gymnasium.register(
-        "PixelGym/Form-v0",
-        entry_point="pixelgym_env.env:PixelEnv",
-        kwargs={"task": "form.schema.json"},
-        order_enforce=False,
-        disable_env_checker=True,
-    )
+
+
+for _name, _env_id in _env_ids(FAMILIES).items():
+    _register(_env_id, task=_name)
+# A plug-in may have either of these ids.
+if "PixelGym/Web-v0" not in gymnasium.registry:
+    _register("PixelGym/Web-v0", "web_env", nondeterministic=True)
+if "PixelGym/Form-v0" not in gymnasium.registry:
+    _register("PixelGym/Form-v0", task="form.schema.json")

@@ -116,11 +116,7 @@ class Conversation(Chat):
             template = self.settings.template_of(self.example)
             held_out = self.settings.is_held_out(self.example)
             return {"template": template, "held_out": held_out, "revision": self._revision}
-        cause = None if self.failure else review.cause
-        if self.outcome == "refused_replies":
-            cause = self.outcome
-        elif self.outcome == "out_of_turns" and are_mostly_unavailable(self.turns):
-            cause = "unavailable_actions"
+        cause = self._cause_in_replies() or (None if self.failure else review.cause)
         fields = review._replace(cause=cause)._asdict() | {"revision": self._revision}
         if cause and isinstance(world := self.env.world, OfficeWorld) and (found := missed(world)):
             self.missed_stills = [image_part(each.frame, self.image_size) for each in found]
@@ -132,9 +128,13 @@ class Conversation(Chat):
             return None
         if verdict := world.verdict():
             return "called_impossible" if "impossible" in verdict.wrong else "check_failed"
+        return self._cause_in_replies() or "out_of_steps"
+
+    def _cause_in_replies(self) -> str | None:
+        """The cause of a loss to replies that could not be played, in any world."""
         if self.outcome == "out_of_turns" and are_mostly_unavailable(self.turns):
             return "unavailable_actions"
-        return self.outcome if self.outcome == "refused_replies" else "out_of_steps"
+        return self.outcome if self.outcome == "refused_replies" else None
 
     def _own_fields(self) -> dict[str, Any]:
         with closing(self.env):

@@ -91,19 +91,15 @@ def _meeting(marks: Sequence[Mark], left: int, top: int, right: int, bottom: int
     return [m for m in marks if m[1] < bottom and m[3] > top and m[0] < right and m[2] > left]
 
 
-def _overlap(edges: Edges, rect: Rect) -> bool:
-    a, b, c, d = edges
-    return a < rect.right and rect.x < c and b < rect.bottom and rect.y < d
-
-
 def _marks_in(layers: Sequence[Layer], area: Edges, is_all: bool) -> list[Mark]:
     """The marks that show in an area, back to front."""
     left, top, right, bottom = area
     found: list[Mark] = []
-    solids: list[Edges] = []
+    solids: list[Rect] = []
     for layer in reversed(layers):
         marks = [*layer.marks] if is_all else _meeting(layer.marks, *area)
-        for a, b, c, d in (each for each in solids if _overlap(each, layer.rect)):
+        for solid in filter(layer.rect.meets, solids):
+            a, b, c, d = solid.x, solid.y, solid.right, solid.bottom
             marks = [m for m in marks if m[0] < a or m[1] < b or m[2] > c or m[3] > d]
         # Over the whole screen, no mark but the wallpaper could hide all that is behind it.
         for index in () if is_all else range(len(marks) - 1, -1, -1):
@@ -113,6 +109,5 @@ def _marks_in(layers: Sequence[Layer], area: Edges, is_all: bool) -> list[Mark]:
                 if x0 + edge <= left and x1 - edge >= right:
                     return marks[index:] + found
         found = marks + found
-        x, y, w, h = layer.solid
-        solids.append((x, y, x + w, y + h))
+        solids.append(layer.solid)
     return found

@@ -8,6 +8,6 @@ FAMILY = OfficeFamily(
     "Do a long job across three or more of the office's applications.",
     {f"workflows/{each.name}": each for each in TEMPLATES},
     app="mail",
-    limits={"desktop": 600, "basic": 4000},
+    limits={"desktop": 1500, "basic": 10_000},
     slack=3,
 )

@@ -58,6 +58,13 @@ def test_a_task_passes_the_checks(name):
         check(trial)
 
 
+def test_a_workflow_starts_with_only_the_windows_that_it_asks_for():
+    env = gymnasium.make(SUITES["hard"]["workflows"], difficulty=1).unwrapped
+    for seed in range(6):
+        env.reset(seed=seed)
+        assert {*env.world.desktop.windows} == {*env.world.task.job.routes}
+
+
 def test_a_pickled_episode_goes_on_to_win():
     env = gymnasium.make(SUITES["hard"]["workflows"]).unwrapped
     env.reset(seed=0)

@@ -10,4 +10,6 @@ FAMILY = OfficeFamily(
     app="mail",
     limits={"desktop": 1500, "basic": 10_000},
     slack=3,
+    # No one application is a workflow's own, and an open window would hint at where to begin.
+    opens_app=False,
 )

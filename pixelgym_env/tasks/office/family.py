@@ -40,6 +40,8 @@ class OfficeFamily:
     limits: Mapping[str, int] = field(default_factory=lambda: STEP_LIMITS, repr=False)
     slack: int = 2
     """A step limit is at least this many times what the oracle needs."""
+    opens_app: bool = True
+    """Whether a task may start with that application's window open."""
     has_api = False
 
     @classmethod
@@ -101,6 +103,7 @@ class OfficeFamily:
             layouts=layouts,
             difficulty=draw.difficulty,
             seed=identity,
+            opens_app=self.opens_app,
         )
 
     def _turn(self, draw: Draw, actions: str) -> str:

@@ -118,6 +118,7 @@ class OfficeTask:
     difficulty: int
     seed: int
     """Decides how the desktop starts."""
+    opens_app: bool = True
 
     @cached_property
     def instruction(self) -> str:

@@ -23,11 +23,12 @@ from pixelgym_env.ui.kit.controls import Clicked
 
 def start(task: OfficeTask, viewport: Viewport, has_banner: bool) -> Desktop:
     """At level 1 the task's application fills the screen. At level 2 it may be an ordinary window,
-    and at level 3 it may be closed, minimized or behind another."""
+    and at level 3 it may be closed, minimized or behind another. In a family that opens no
+    application, only the windows that the task gives a route are open."""
     desktop, dice = Desktop(task, viewport, has_banner), Dice(task.seed)
     others = [name for name in task.apps if name != task.app]
     starts = (["full"], ["full", "window"], ["window", "closed", "minimized", "behind"])
-    how = dice.choice(starts[task.difficulty - 1])
+    how = dice.choice(starts[task.difficulty - 1]) if task.opens_app else "closed"
     names = [task.app] * (how != "closed" or task.app in task.job.routes)
     names += [dice.choice(others)] if others and how == "behind" else []
     for name in dict.fromkeys([*(each for each in task.job.routes if each not in names), *names]):

@@ -109,7 +109,7 @@ def turns(chat: Conversation) -> list[list[Input]]:
     if isinstance(world := chat.env.world, OfficeWorld):
         return office_turns.turns(chat.env.episode.on(world), chat.settings)
     grouped: list[list[Input]] = []
-    for user_input in winning_plan(chat.env.episode):
+    for user_input in winning_plan(chat.env.episode, resumes=False):
         if not grouped or not chat.settings.batch or isinstance(user_input, Point):
             grouped.append([])
         grouped[-1].append(user_input)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from functools import singledispatch
+from itertools import islice
+from random import Random
 from typing import Any, TypeAlias
 
 from pixelgym_env.actions import KEYS, BasicInput, Input, Point, as_texts
@@ -23,41 +25,47 @@ _BasicPlan: TypeAlias = list[BasicInput]
 
 _MOST_REORDERED = 7
 """The most fills that are tried in every order. The time doubles with each further fill."""
+_MOST_VARIED = 3
+"""How many of the ways to do a fill a varied plan picks from. The later ones are contrived."""
 
 
-def winning_plan(episode: Episode[Any]) -> Plan:
-    """Inputs that win from the present state. Raises `ValueError` if none fit the steps left."""
+def winning_plan(episode: Episode[Any], resumes: bool = True) -> Plan:
+    """Inputs that win from the present state. Raises `ValueError` if none fit the steps left.
+
+    A plan that `resumes` goes on with a text that is half typed, so its first input always makes
+    progress. Otherwise it starts the text again, which is the route that stored exports hold.
+    """
     if episode.outcome:
         raise ValueError(f"the episode is over ({episode.outcome}); call reset()")
-    return _plan(episode.world, episode, may_hurry=True)
+    return _plan(episode.world, episode, may_hurry=True, resumes=resumes)
 
 
 def plain_plan(episode: Episode[Any]) -> Plan:
     """The solution as a person would play it, for an episode that has steps to spare."""
-    return _plan(episode.world, episode, may_hurry=False)
+    return _plan(episode.world, episode, may_hurry=False, resumes=False)
 
 
 @singledispatch
-def _plan(world: TaskWorld, episode: Episode[Any], may_hurry: bool) -> Plan:
+def _plan(world: TaskWorld, episode: Episode[Any], may_hurry: bool, resumes: bool) -> Plan:
     raise TypeError(f"there is no oracle for a {type(world).__name__}")
 
 
 @_plan.register
-def _(world: OfficeWorld, episode: Episode[Any], may_hurry: bool) -> Plan:
+def _(world: OfficeWorld, episode: Episode[Any], may_hurry: bool, resumes: bool) -> Plan:
     return office_oracle.winning_plan(episode)
 
 
 @_plan.register
-def _(world: ProgramWorld, episode: Episode[Any], may_hurry: bool) -> Plan:
+def _(world: ProgramWorld, episode: Episode[Any], may_hurry: bool, resumes: bool) -> Plan:
     for thrifty in (False, True):
-        plan, twin = rehearse(episode, world.task.goal, thrifty)
+        plan, twin = rehearse(episode, world.task.goal, thrifty, resumes)
         if twin.outcome == "success" or not may_hurry:
             return plan
     raise ValueError(f"the oracle finds no win in the {episode.steps_left} steps left")
 
 
 def rehearse(
-    episode: Episode[ProgramWorld], goal: Values, thrifty: bool = False
+    episode: Episode[ProgramWorld], goal: Values, thrifty: bool = False, resumes: bool = False
 ) -> tuple[Plan, Episode[ProgramWorld]]:
     """Play a native copy of the episode until it has submitted `goal`, or has ended.
 
@@ -68,27 +76,45 @@ def rehearse(
     world, played = twin.world, Plan()
     while not twin.outcome and len(world.verdicts) == len(episode.world.verdicts):
         solution = world.task.solve(world.state, goal)
-        for user_input in _next(world, solution, thrifty):
+        for user_input in _next(world, solution, thrifty, resumes):
             if not twin.outcome:
                 twin.act(user_input)
                 played.append(user_input)
     return played, twin
 
 
-def _next(world: ProgramWorld, solution: Solution, thrifty: bool) -> Sequence[Input]:
+def unfilled(world: ProgramWorld, solution: Solution) -> list[Fill]:
+    return [fill for fill in solution.fills if not _is_filled(world.controls, fill)]
+
+
+def toward(world: ProgramWorld, solution: Solution, dice: Random | None = None) -> Sequence[Input]:
+    """The next inputs as a person would make them. `dice` picks among the ways to fill a widget."""
+    return _next(world, solution, thrifty=False, resumes=True, dice=dice)
+
+
+def _next(
+    world: ProgramWorld,
+    solution: Solution,
+    thrifty: bool,
+    resumes: bool = False,
+    dice: Random | None = None,
+) -> Sequence[Input]:
     """The inputs for the solution's next fill or press, or for a step toward its widget."""
     page, controls, is_desktop = world.page, world.controls, isinstance(world, DesktopWorld)
-    left = [fill for fill in solution.fills if not _is_filled(controls, fill)]
+    left = unfilled(world, solution)
     if thrifty and not is_desktop and {solution.press, *dict(left)} <= page.controls.keys():
-        return _thrifty(page, controls, solution)
+        return _thrifty(page, controls, solution, resumes)
     widget, value = left[0] if left else (solution.press, None)
     if control := page.controls.get(widget):
         if value is None:
             return _click(controls, control.rect.center)
         if isinstance(world, DesktopWorld) and isinstance(control, Field | Area):
-            return _edit_on_desktop(world, control, str(value), thrifty)
-        ways = _ways(page, controls, Fill(widget, value))
-        way = min(ways, key=len) if thrifty else next(ways)
+            return _edit_on_desktop(world, control, str(value), thrifty, dice)
+        ways = _ways(page, controls, Fill(widget, value), resumes)
+        if dice:
+            way = dice.choice([*islice(ways, _MOST_VARIED)])
+        else:
+            way = min(ways, key=len) if thrifty else next(ways)
         return list(as_texts(way)) if is_desktop else way
     tiles = (guide(widget, value) for guide in world.layout.context.guides)
     if tile := next((each for each in tiles if each in page.controls), None):
@@ -99,24 +125,29 @@ def _next(world: ProgramWorld, solution: Solution, thrifty: bool) -> Sequence[In
 
 
 def _edit_on_desktop(
-    world: DesktopWorld, control: Field | Area, wanted: str, thrifty: bool
+    world: DesktopWorld, control: Field | Area, wanted: str, thrifty: bool, dice: Random | None
 ) -> Sequence[Input]:
     """The next inputs toward a text. A click may leave the caret anywhere, so it comes alone."""
     controls = world.controls
     if controls.focus != control.id:
+        if dice and controls.menu is None and dice.random() < 0.5:
+            (trial := world.native_copy()).act("Tab")
+            if (trial.controls.focus, trial.controls.values) == (control.id, controls.values):
+                return ["Tab"]
         return _click(controls, control.rect.center)
     text = str(controls.values[control.id])
     is_at_end = world.text_view.anchor == controls.cursor == len(text)
     keys = editing.retype(text, controls.selected, wanted)
     can_append = is_at_end and wanted.startswith(text)
-    if can_append or (isinstance(control, Area) and not thrifty and not controls.selected):
+    mends = isinstance(control, Area) or (dice and text and dice.random() < 0.5)
+    if can_append or (mends and not thrifty and not controls.selected):
         keys = editing.from_the_end(text, wanted)
         if not is_at_end and keys[0] != "Ctrl+A":
             keys = ["Ctrl+End", *keys]
     return list(as_texts(keys))
 
 
-def _thrifty(page: Page, controls: Controls, solution: Solution) -> _BasicPlan:
+def _thrifty(page: Page, controls: Controls, solution: Solution, resumes: bool) -> _BasicPlan:
     """The shortest plan over every order of the fills and every way to do each."""
     starts: list[_BasicPlan] = [[]] if controls.menu is None else [[], ["Tab"], ["Shift+Tab"]]
     frontier = [(start, controls_after(page, controls, start)) for start in starts]
@@ -129,7 +160,7 @@ def _thrifty(page: Page, controls: Controls, solution: Solution) -> _BasicPlan:
             if not left:
                 finished.append(plan + _click(now, page.controls[solution.press].rect.center))
             for fill in left if len(left) <= _MOST_REORDERED else left[:1]:
-                inputs = min(_ways(page, now, fill), key=len)
+                inputs = min(_ways(page, now, fill, resumes), key=len)
                 place = frozenset(left), fill
                 if place not in reached or len(plan + inputs) < len(reached[place][0]):
                     reached[place] = plan + inputs, controls_after(page, now, inputs)
@@ -137,11 +168,15 @@ def _thrifty(page: Page, controls: Controls, solution: Solution) -> _BasicPlan:
     return min(finished, key=len)
 
 
-def _ways(page: Page, controls: Controls, fill: Fill) -> Iterator[_BasicPlan]:
+def _ways(
+    page: Page, controls: Controls, fill: Fill, resumes: bool = False
+) -> Iterator[_BasicPlan]:
     """Input sequences that carry out one fill. The first is what a person would do."""
     control = page.controls[fill.widget]
     focused = controls.focus == fill.widget
     enter = _click(controls, control.rect.center)
+    text, wanted = str(controls.values[fill.widget]), str(fill.value)
+    goes_on = resumes and focused and (controls.selected or controls.cursor == len(text))
     if isinstance(control, Check):
         yield enter
     elif isinstance(control, Radios):
@@ -158,12 +193,17 @@ def _ways(page: Page, controls: Controls, fill: Fill) -> Iterator[_BasicPlan]:
             if _is_filled(controls_after(page, controls, [key]), fill):
                 yield [key]
     elif isinstance(control, Area):
-        text, wanted = str(controls.values[fill.widget]), str(fill.value)
-        keys = editing.from_the_end(text, wanted)
-        yield [*enter, *("Enter" if key == "\n" else key for key in keys)]
+        is_selected = goes_on and controls.selected
+        keys = (
+            editing.retype(text, True, wanted)
+            if is_selected
+            else editing.from_the_end(text, wanted)
+        )
+        yield [*([] if goes_on else enter), *("Enter" if key == "\n" else key for key in keys)]
     elif isinstance(control, Field):
-        text, wanted = str(controls.values[fill.widget]), str(fill.value)
-        if focused:
+        if goes_on and not controls.selected and wanted.startswith(text):
+            yield [*wanted[len(text) :]]
+        elif focused:
             yield [*editing.retype(text, controls.selected, wanted)]
         else:
             yield [*enter, *editing.retype(text, False, wanted)]

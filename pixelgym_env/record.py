@@ -117,6 +117,9 @@ class EpisodeRecord(BaseModel):
     nothing submitted), `out_of_steps`, `out_of_turns`, `refused_replies`, `miss` or `error`."""
     error: Failure | None
     reward: float
+    """1 for a success, and otherwise 0, whatever the option `reward` is."""
+    shaped_reward: Annotated[float | None, _IF_SET] = None
+    """What training was paid with `reward="shaped"`. It is never a score."""
     options: dict[str, Any]
     chat_options: dict[str, Any]
     interface: str
@@ -196,6 +199,11 @@ class EpisodeRecord(BaseModel):
     @property
     def won(self) -> bool:
         return self.outcome == "success"
+
+    @property
+    def paid(self) -> float:
+        """The reward that a trainer gets: the shaped one if it was asked for."""
+        return self.reward if self.shaped_reward is None else self.shaped_reward
 
     @property
     def is_web(self) -> bool:

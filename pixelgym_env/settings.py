@@ -21,6 +21,8 @@ from pydantic import (
 
 from pixelgym_env.actions import BASIC, ActionSet
 from pixelgym_env.desktop_actions import DESKTOP
+from pixelgym_env.mixes.mix_file import with_mix
+from pixelgym_env.mixes.picking import picked
 from pixelgym_env.task import SPLITS, Split
 from pixelgym_env.tasks.catalog import FAMILIES, OFFICE, PROGRAM, WEB, ListedTemplate
 from pixelgym_env.tasks.office.family import check_split
@@ -42,12 +44,12 @@ def one_of(names: Collection[str]) -> AfterValidator:
     return AfterValidator(check)
 
 
-def task_hint(name: str, others: Collection[str] = ()) -> str:
+def _task_hint(name: str) -> str:
     """The start of a remedy for a task that is no family, or nothing if there is no good guess."""
     family, slash, _ = name.partition("/")
     if slash and family in FAMILIES and FAMILIES.kind(family) is OFFICE:
         return f"for a template, give template={name!r} (--template {name}); as the task, "
-    close = difflib.get_close_matches(name, [*FAMILIES, *others], 1, cutoff=0.7)
+    close = difflib.get_close_matches(name, [*FAMILIES, *IN_THE_OFFICE], 1, cutoff=0.7)
     return f"try {close[0]}, or " if close and close != [name] else ""
 
 
@@ -57,7 +59,7 @@ def _known_family(name: str) -> str:
     if name not in FAMILIES and FAMILIES.is_file(name):
         raise ValueError(f"use one of {', '.join(FAMILIES.select(name))}")
     if name not in FAMILIES:
-        raise ValueError(f"{task_hint(name, IN_THE_OFFICE)}use one of {', '.join(FAMILIES)}")
+        raise ValueError(f"{_task_hint(name)}use one of {', '.join(FAMILIES)}")
     return name
 
 
@@ -162,9 +164,11 @@ class EnvSettings(Settings):
     @model_validator(mode="before")
     @classmethod
     def _with_family_defaults(cls, given: Any) -> Any:
+        return cls._filled_in(given) if isinstance(given, dict) else given
+
+    @classmethod
+    def _filled_in(cls, given: Mapping[str, Any]) -> dict[str, Any]:
         """An option on whose default the families differ stays unset."""
-        if not isinstance(given, dict):
-            return given
         options = with_task(given)
         kinds = [FAMILIES.kind(name) for name in cls._chosen(options)] or [PROGRAM]
         for name in KIND_OPTIONS:
@@ -232,7 +236,7 @@ def _named_template(template: str, families: Sequence[str]) -> ListedTemplate:
     if "," in template:
         raise ValueError(
             f"template={reprlib.repr(template)}: this option takes one template; give one, or "
-            "choose whole families with task"
+            "name several in task (--task)"
         )
     if not (holders := FAMILIES.holders(template)):
         known = [each for suite in IN_THE_OFFICE for each in FAMILIES.templates(suite)]
@@ -253,11 +257,13 @@ def _named_template(template: str, families: Sequence[str]) -> ListedTemplate:
 
 
 def for_one_episode(options: Mapping[str, Any], seed: int) -> dict[str, Any]:
-    """The options with one family. The seed picks a suite's template, or one of a file's tasks.
+    """The options with one family and one level. Where they name several, the seed picks in turn.
 
     The options must be the user's own, because a task file among them is imported.
     """
-    options = with_task(options)
+    # A split that does not exist is reported when the options are checked.
+    split: Split = next((each for each in SPLITS if each == options.get("split")), "train")
+    options = picked(with_task(with_mix(options)), split, seed)
     is_one_name = isinstance(task := options.get("task", ""), str) and "," not in task
     if is_one_name and (FAMILIES.is_file(task) or FAMILIES.is_miniwob(task)):
         FAMILIES.open_files(task)
@@ -268,8 +274,6 @@ def for_one_episode(options: Mapping[str, Any], seed: int) -> dict[str, Any]:
     del options["task"]
     if options.get("template") is None:
         is_basic = options.get("actions") == "basic"
-        # A split that does not exist is reported when the options are checked.
-        split: Split = next((each for each in SPLITS if each == options.get("split")), "train")
         names = [
             name
             for family in FAMILIES.suites[suite]

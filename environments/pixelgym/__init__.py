@@ -41,7 +41,7 @@ def __getattr__(name: str) -> Any:
 
 
 def load_environment(
-    task: str | list[str] | None = None,
+    task: str | list[str] | dict[str, float] | None = None,
     split: str | None = None,
     num_examples: int | None = None,
     seed: int = 0,

@@ -35,7 +35,9 @@ class PixelGymMultiTurnEnv(vf.MultiTurnEnv):
         self._screens: WeakKeyDictionary[Any, asyncio.Semaphore] = WeakKeyDictionary()
         self._quirks = defaultdict[str, set[str]](set)
         rubric = vf.Rubric()
-        rubric.add_reward_func(success)
+        if settings.is_shaped:
+            rubric.add_reward_func(shaped_reward)
+        rubric.add_reward_func(success, weight=0.0 if settings.is_shaped else 1.0)
         for name in check_loads(settings):
             rubric.add_metric(_metric(name))
         super().__init__(
@@ -152,9 +154,15 @@ async def success(state: State) -> float:
     return float(state["info"]["reward"])
 
 
+async def shaped_reward(state: State) -> float:
+    """The training reward that also pays a loss for its progress. It is not a success rate."""
+    return float(state["info"]["shaped_reward"])
+
+
 def _metric(name: str) -> Callable[[State], Awaitable[float]]:
     async def metric(state: State) -> float:
-        return float(state["info"]["metrics"][name])
+        # Verifiers needs a number in every row, and a web task's side effects are not known.
+        return float(state["info"]["metrics"].get(name, 0))
 
     metric.__name__ = name
     return metric

@@ -18,6 +18,9 @@ from pixelgym_env.chat.settings import ChatSettings
 from pixelgym_env.chat.wires import wire_for
 from pixelgym_env.chat.wires.computer_tool import ComputerTool
 from pixelgym_env.evaluation import preparing
+from pixelgym_env.mixes.levels import read_levels
+from pixelgym_env.mixes.mix_file import with_mix
+from pixelgym_env.mixes.selection import Names
 from pixelgym_env.record import EpisodeRecord, Example
 from pixelgym_env.runs.episodes import saved
 from pixelgym_env.runs.store import RunFolder
@@ -35,20 +38,23 @@ class Rollout:
 
     Send `messages` and `tools` to a model, and give its answer to `reply`, until `done`. The
     options are those of `load_environment`, and `split` defaults to "train". Raises `ValueError`
-    for a task, a seed or an option that is unknown or out of range. With `task="office"`, the
-    seed also picks the template. With no task, the family is the template's, or else vendor-form.
+    for a task, a seed or an option that is unknown or out of range. Where the options choose
+    several templates or levels, the seed picks among them. With no task, the family is the
+    template's, or else vendor-form.
     """
 
-    def __init__(self, task: str | None = None, seed: int = 0, **options: Any) -> None:
+    def __init__(self, task: Names | None = None, seed: int = 0, **options: Any) -> None:
         if isinstance(seed, bool) or not isinstance(seed, Integral) or seed < 0:
             raise ValueError(f"seed={reprlib.repr(seed)}: use a whole number from 0 up")
         for name in sorted(options.keys() & _NOT_FOR_ONE_EPISODE):
             raise ValueError(f"{_NOT_FOR_ONE_EPISODE[name]}; leave out {name}")
-        options = for_one_episode(options if task is None else {"task": task, **options}, int(seed))
+        given = with_mix(options if task is None else {"task": task, **options})
+        options = for_one_episode(given, int(seed))
         family = _one_family(options.pop("task", "vendor-form"))
         split = options.pop("split", None) or "train"
         settings = ChatSettings.checked(task=family, split=split, **options)
         (family,) = settings.families()
+        self._levels = read_levels(given.get("difficulty", 1))
         self._chat: Conversation = Conversation(settings, Example(family, split, int(seed)))
         self._record: EpisodeRecord | None = None
         with self._ending_on_error():
@@ -81,8 +87,13 @@ class Rollout:
 
     @property
     def reward(self) -> float:
-        """1.0 once the task is won, and otherwise 0.0."""
-        return self._record.reward if self._record else 0.0
+        """1.0 once the task is won, and otherwise 0.0, unless `reward="shaped"` pays a loss."""
+        return self._record.paid if self._record else 0.0
+
+    @property
+    def metrics(self) -> dict[str, int | float]:
+        """The episode's metrics, such as `progress`. There are none until the rollout is done."""
+        return dict(self._record.metrics) if self._record else {}
 
     @property
     def outcome(self) -> str | None:
@@ -108,6 +119,7 @@ class Rollout:
     def fork(self) -> Self:
         """An independent copy, which goes on from the same turn. It needs the native backend."""
         twin = object.__new__(type(self))
+        twin._levels = self._levels
         twin._chat, twin._record = self._chat if self.done else self._chat.fork(), self._record
         return twin
 
@@ -129,6 +141,7 @@ class Rollout:
         manifest = preparing.manifest(chat.settings, [chat.example], from_rollouts=True, **whose)
         # Rollouts of any templates may share a folder, and each record names its own.
         manifest.options.pop("template", None)
+        manifest.options["difficulty"] = self._levels
         return RunFolder(Path(folder)).append(manifest, saved(chat, self._record))
 
     def __enter__(self) -> Self:
@@ -157,7 +170,5 @@ class Rollout:
 def _one_family(task: object) -> str:
     if isinstance(task, str) and task in FAMILIES:
         return task
-    is_several = not isinstance(task, str) or task == "all" or "," in task or FAMILIES.select(task)
-    fault = "a Rollout plays one family" if is_several else "there is no such family"
     remedy = f"use one of {', '.join(FAMILIES)}, or a file, as in tasks.py:NAME or form.json"
-    raise ValueError(f"task={reprlib.repr(task)}: {fault}; {remedy}")
+    raise ValueError(f"task={reprlib.repr(task)}: there is no such family; {remedy}")

@@ -18,11 +18,13 @@ from pixelgym_env.chat.failures import backend_failure, provider_failure, withou
 from pixelgym_env.chat.settings import ChatSettings, Families, ModelSettings
 from pixelgym_env.chat.turns import Chat
 from pixelgym_env.chat.wires.computer_tool import ComputerTool
+from pixelgym_env.mixes.mix_file import with_mix
 from pixelgym_env.record import Example, Failure
 from pixelgym_env.settings import with_task
 from pixelgym_env.tasks.catalog import FAMILIES, OFFICE
 
 _LOG = "log"
+_SHAPED = "shaped_reward"
 
 
 class PixelGymConfig(vf.TasksetConfig, ChatSettings):
@@ -53,6 +55,11 @@ class PixelGymConfig(vf.TasksetConfig, ChatSettings):
             given["family"] = given.pop("task")
         elif "family" not in given and isinstance(template := given.get("template"), str):
             given["family"] = with_task({"template": template})["task"]
+        if "family" in given:
+            # A saved config holds a mix's content, so that it does not depend on the file.
+            mixed = with_mix(given | {"task": given["family"]})
+            given |= {n: mixed[n] for n in ("difficulty", "exclude") if n in mixed}
+            given["family"] = mixed["task"]
         FAMILIES.open_files(given.get("family"))
         return given
 
@@ -78,8 +85,13 @@ class PixelGymData(ChatData):
 
 class PixelGymTask(vf.Task[PixelGymData]):
     @vf.reward(weight=1.0)
-    async def success(self, trace: "vf.Trace[Any, Any]") -> float:
-        """The evaluator's terminal reward."""
+    async def success(self, trace: "vf.Trace[Any, Any]") -> float | dict[str, float]:
+        """The evaluator's terminal reward. A shaped reward takes its place, under its own name.
+
+        One class serves both, because Verifiers' workers rebuild every task as this class.
+        """
+        if _SHAPED in trace.info:
+            return {_SHAPED: float(trace.info[_SHAPED])}
         return float(trace.info["reward"])
 
 
@@ -138,6 +150,8 @@ class PixelGymEnv(vf.Env[PixelGymEnvConfig]):
                     # The trace's own messages lack OpenAI's calls and screenshots.
                     trace.info[_LOG] = conversation.log
                 trace.record_metrics(record.metrics)
+                if self._settings.is_shaped:
+                    trace.record_metrics({"success": record.reward})
             if conversation.failure and trace.errors:
                 trace.errors[-1].message = conversation.failure.message
             elif conversation.failure:

@@ -7,6 +7,7 @@ from pixelgym_env.benchmarks.grounding import GroundingBenchmark
 from pixelgym_env.benchmarks.tasks import TaskBenchmark
 from pixelgym_env.chat.settings import ModelSettings
 from pixelgym_env.chat.turns import Chat
+from pixelgym_env.mixes.mix_file import with_mix
 from pixelgym_env.record import EpisodeRecord, Example
 from pixelgym_env.tasks.catalog import FAMILIES
 
@@ -34,6 +35,7 @@ def checked(**options: Any) -> ModelSettings:
 
 def asked_for(**options: Any) -> ModelSettings:
     """As `checked`, for options that the user has just given: their task files are imported."""
+    options = with_mix(options)
     FAMILIES.open_files(options.get("task"))
     return checked(**options)
 

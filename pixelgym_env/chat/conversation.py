@@ -6,6 +6,7 @@ from itertools import count
 from typing import Any, Self
 
 from pixelgym_env.actions import Input, points_of
+from pixelgym_env.chat import shaping
 from pixelgym_env.chat.history import Message
 from pixelgym_env.chat.interfaces import INTERFACES, image_part
 from pixelgym_env.chat.settings import ChatSettings
@@ -24,6 +25,7 @@ from pixelgym_env.record import (
 from pixelgym_env.tasks.catalog import FAMILIES, WEB
 from pixelgym_env.worlds.browser import BrowserWorld
 from pixelgym_env.worlds.office import OfficeWorld
+from pixelgym_env.worlds.standing import Standing
 from pixelgym_env.worlds.task_world import TaskWorld
 
 _CHAT_OPTIONS = {
@@ -36,11 +38,12 @@ _CHAT_OPTIONS = {
     "history",
     "stateless",
     "max_turns",
+    "reward",
 }
 
 
 class Conversation(Chat):
-    METRICS = ("turns", "steps", "refused_replies", "dropped_actions", "errors")
+    METRICS = ("turns", "steps", "refused_replies", "dropped_actions", "errors", *shaping.METRICS)
     settings: ChatSettings
 
     def __init__(self, settings: ChatSettings, example: Example) -> None:
@@ -53,6 +56,8 @@ class Conversation(Chat):
         self.image_size = settings.image
         self._interface = INTERFACES[settings.interface](settings, example.family)
         self._actions: list[dict[str, Any]] = []
+        self._head_start: Standing | None = None
+        """What a curriculum had done before the first turn."""
 
     def fork(self) -> Self:
         """An independent copy of a started, native conversation, which goes on from this turn."""
@@ -65,6 +70,7 @@ class Conversation(Chat):
     def _open(self) -> None:
         settings = self.settings
         observation = self._interface.observe(self.env.start(self.example.seed))
+        self._head_start = self.env.world.standing() if settings.curriculum else None
         # The text-only interface states the task in every observation.
         as_text = settings.instruction != "banner" and settings.interface == "pixels"
         instruction = self.env.world.task.instruction if as_text else None
@@ -123,6 +129,12 @@ class Conversation(Chat):
             fields["missed"] = [MissedFact(*each[:3]) for each in found]
         return fields
 
+    def _standing(self) -> Standing:
+        if not self.log:
+            return Standing()
+        standing = self.env.world.standing()
+        return standing.since(self._head_start) if self._head_start else standing
+
     def _web_cause(self, world: BrowserWorld) -> str | None:
         if self.outcome in ("success", "error"):
             return None
@@ -140,7 +152,10 @@ class Conversation(Chat):
         with closing(self.env):
             world = self.env.world
             goal, verdicts = (world.task.goal, world.verdicts) if self.log else ({}, ())
-            review = self._review()
+            review, metrics = self._review(), shaping.metrics(self._standing(), self.outcome)
+        if self.settings.is_shaped:
+            obeyed = bool(review.get("obeyed"))
+            review["shaped_reward"] = shaping.shaped_reward(metrics, self.outcome, obeyed)
         options = self.settings.env_options(self.example)
         blocked = (
             {"blocked_requests": sum(review["blocked"].values())} if "blocked" in review else {}
@@ -161,6 +176,7 @@ class Conversation(Chat):
                 "metrics": {
                     "steps": len(self._actions),
                     "dropped_actions": sum(turn.dropped for turn in self.turns),
+                    **metrics,
                     **blocked,
                 },
                 "verdict": RecordedVerdict(

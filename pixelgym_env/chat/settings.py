@@ -4,10 +4,10 @@ import operator
 import sys
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import zip_longest
+from itertools import islice, starmap
 from typing import Annotated, Any, ClassVar, Literal, Self, cast
 
-from pydantic import AfterValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from pixelgym_env.actions import Viewport
 from pixelgym_env.chat import operations, prompts
@@ -15,6 +15,17 @@ from pixelgym_env.chat.decoding import named_dialect
 from pixelgym_env.chat.dialect import Dialect
 from pixelgym_env.chat.dialects import DIALECTS
 from pixelgym_env.chat.spaces import SPACES
+from pixelgym_env.mixes.levels import level_for, read_levels
+from pixelgym_env.mixes.mix_file import with_mix
+from pixelgym_env.mixes.selection import (
+    ONE_TEMPLATE,
+    Names,
+    Order,
+    Selection,
+    known_exclusions,
+    known_names,
+)
+from pixelgym_env.mixes.weights import Weight, listed
 from pixelgym_env.record import Example
 from pixelgym_env.settings import (
     AS_SIZE,
@@ -24,11 +35,9 @@ from pixelgym_env.settings import (
     Settings,
     Whole,
     one_of,
-    task_hint,
 )
 from pixelgym_env.task import Split, digest
-from pixelgym_env.tasks.catalog import FAMILIES, OFFICE, WEB, ListedTemplate
-from pixelgym_env.tasks.office.family import check_split
+from pixelgym_env.tasks.catalog import FAMILIES, OFFICE, WEB
 from pixelgym_env.tasks.web import WebFamily
 from pixelgym_env.worlds.browser import NO_ORACLE
 
@@ -38,32 +47,7 @@ _WITH_BUILTIN_TOOL = ("openai", "anthropic")
 Side = Annotated[Whole, Field(ge=128, le=4096)]
 
 
-def _names(task: str | list[str]) -> list[str]:
-    return list(dict.fromkeys(map(str.strip, task.split(",") if isinstance(task, str) else task)))
-
-
-def _known_families(task: str | list[str]) -> str | list[str]:
-    if task != "all" and not (_names(task) and all(map(FAMILIES.select, _names(task)))):
-        unknown = next((name for name in _names(task) if not FAMILIES.select(name)), "")
-        hint = task_hint(unknown, [*FAMILIES.suites, "all", "grounding"])
-        known = ", ".join([*FAMILIES, *FAMILIES.suites])
-        raise ValueError(f"{hint}use all, or one or more of {known}")
-    return _with_task_names(task) if isinstance(task, str) else [*map(_with_task_names, task)]
-
-
-def _with_task_names(text: str) -> str:
-    """Spell each family as the catalog does, so that a run resumes under either of its names."""
-
-    def spelled(part: str) -> str:
-        name = part.strip()
-        return (
-            part if FAMILIES.is_file(name) else part.replace(name, FAMILIES.task_name(name) or name)
-        )
-
-    return ",".join(map(spelled, text.split(",")))
-
-
-Families = Annotated[str | list[str], AfterValidator(_known_families)]
+Families = Annotated[Names, BeforeValidator(known_names)]
 
 
 class ModelSettings(Settings):
@@ -99,6 +83,11 @@ class ModelSettings(Settings):
         """How many chats can run at once."""
         return sys.maxsize
 
+    @property
+    def is_shaped(self) -> bool:
+        """Whether training is paid a shaped reward in place of the terminal 0 or 1."""
+        return False
+
     @abstractmethod
     def families(self) -> list[str]:
         """The families that the examples are drawn from."""
@@ -127,7 +116,7 @@ class ModelSettings(Settings):
         return False
 
     def can_train(self) -> bool:
-        """False if the options name no split, and choose only templates that are held out."""
+        """False if the options name no split, and name a held-out template or choose no other."""
         return True
 
     def has_web_tasks(self) -> bool:
@@ -151,7 +140,15 @@ class ModelSettings(Settings):
 
 class ChatSettings(EnvSettings, ModelSettings):
     task: Families = "vendor-form"  # type: ignore[assignment]
-    """A family, a suite or a file; several, as a list or separated by commas; or `all`."""
+    """A family, a suite, a template, a file or `all`; several, as a list or separated by commas;
+    weights, as a mapping or as in `mail=3,files=1`; or a mix's `.toml` file."""
+    # This option is saved only when it is set, so it changes nothing in the records of other runs.
+    exclude: Annotated[str | list[str] | None, BeforeValidator(known_exclusions)] = Field(
+        default=None, exclude_if=operator.not_
+    )
+    """Templates, families or suites to leave out of `task`."""
+    difficulty: Annotated[int | dict[int, Weight], BeforeValidator(read_levels)] = 1  # type: ignore[assignment]
+    """How hard the tasks are, from 1 to 3; several levels, as in `1,2`; or weights, `1=3,2=1`."""
     tools: bool | Literal["builtin"] = False  # type: ignore[assignment]
     """Offer the actions as functions to call, or with `builtin` as the maker's computer tool."""
     interface: Literal["pixels", "api"] = "pixels"
@@ -164,21 +161,36 @@ class ChatSettings(EnvSettings, ModelSettings):
     """Send no earlier screenshots or replies."""
     max_turns: Count | None = None
     """The most replies in an episode. The default is the step limit."""
+    # This option is saved only when it is set, so it changes nothing in the records of other runs.
+    reward: Literal["success", "shaped"] = Field(
+        default="success", exclude_if=lambda value: value == "success"
+    )
+    """`shaped` also pays a loss a little for its progress. For the train split only."""
     _default_split: ClassVar[Split | None] = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_family_defaults(cls, given: Any) -> Any:
+        return cls._filled_in(with_mix(given)) if isinstance(given, dict) else given
 
     @classmethod
     def _chosen(cls, options: Mapping[str, Any]) -> Sequence[str]:
-        task, template = options.get("task"), options.get("template")
-        parts = task if isinstance(task, list | tuple) else [task]
-        if task == "all" or not all(isinstance(each, str) for each in parts):
-            return FAMILIES.all if task == "all" else []
-        given = _names(task if isinstance(task, str) else [*map(str, parts)])
-        names = list(dict.fromkeys(name for each in given for name in FAMILIES.select(each)))
+        template = options.get("template")
+        names = Selection(options.get("task"), listed(options.get("exclude"))).families
         holders = FAMILIES.holders(template) if isinstance(template, str) else []
         return [name for name in names if name in holders] or names
 
+    def _selection(self) -> Selection:
+        if self.template:
+            own = self.template.partition("/")[2]
+            return Selection([f"{family}/{own}" for family in self._chosen(vars(self))])
+        return Selection(self.task, self.exclude)
+
     def _check_options_agree(self) -> None:
+        if self.template and (self.exclude or isinstance(self.task, dict)):
+            raise ValueError(ONE_TEMPLATE)
         super()._check_options_agree()
+        self._selection().check(self.split, self._given_actions)
         if self.interface == "api" and OFFICE in map(FAMILIES.kind, self._chosen(vars(self))):
             raise ValueError("the office has no api interface; leave out interface")
         if self.interface == "api" and self.has_web_tasks():
@@ -195,6 +207,10 @@ class ChatSettings(EnvSettings, ModelSettings):
             raise ValueError("a built-in computer tool works in pixels; leave out coordinates")
         if self.curriculum and (self.split, self.interface) != ("train", "pixels"):
             raise ValueError("a curriculum is only for training on pixels; set split='train'")
+        if self.is_shaped and self.split != "train":
+            raise ValueError("a shaped reward is only for training; set split='train'")
+        if self.is_shaped and self.has_web_tasks():
+            raise ValueError("a web task has no progress to shape a reward with; leave out reward")
         if self.stateless and self.history:
             raise ValueError("stateless sends no history at all; leave out history")
 
@@ -218,6 +234,10 @@ class ChatSettings(EnvSettings, ModelSettings):
         """
         return [name for name in KIND_OPTIONS if name not in self.model_fields_set]
 
+    @property
+    def _given_actions(self) -> str | None:
+        return None if "actions" in self.by_family else self.actions
+
     def for_family(self, family: str) -> Self:
         own = {name: FAMILIES.kind(family).defaults[name] for name in self.by_family}
         return self.model_copy(update=own) if own else self
@@ -234,6 +254,10 @@ class ChatSettings(EnvSettings, ModelSettings):
         shares_data = any(task and not task.parallel for task in tasks)
         return 1 if self.backend == "osworld" or shares_data else super().capacity
 
+    @property
+    def is_shaped(self) -> bool:
+        return self.reward == "shaped"
+
     def has_web_tasks(self) -> bool:
         return bool(self._web_families())
 
@@ -244,24 +268,39 @@ class ChatSettings(EnvSettings, ModelSettings):
     def examples(self, default_split: Split) -> Iterator[Example]:
         """Yield an example of each template of the split in turn. A classic family is one.
 
-        The tasks of a family or a template do not depend on which others are chosen.
+        The tasks of a family or a template do not depend on which others are chosen, or on weights.
         """
-        sources = self._sources(split := self.split or default_split)
-        for index in range(self.num_examples or DEFAULT_EXAMPLES):
-            number, source = divmod(index, len(sources))
-            family, place, count = sources[source]
+        order = self._order(split := self.split or default_split)
+        levels = self._levels
+        for source, number in islice(order, self.num_examples or DEFAULT_EXAMPLES):
             seed = self.task_seed(number)
-            if FAMILIES.kind(family) is WEB:
+            if FAMILIES.kind(source.family) is WEB:
                 # A `setup` is told only the seed, which must differ by split, and fit NumPy's.
                 seed = digest(seed, split) >> 33
-            yield Example(family, split, seed - seed % count + place)
+            # The seed's remainders say which template and level it plays, so a row needs no more.
+            at = list(levels).index(level_for(levels, source, number)) if len(levels) > 1 else 0
+            seed -= seed % (source.places * len(levels))
+            yield Example(source.family, split, seed + at * source.places + source.place)
+
+    @property
+    def _levels(self) -> Mapping[int, Weight]:
+        return self.difficulty if isinstance(self.difficulty, dict) else {self.difficulty: 1}
+
+    def level_of(self, example: Example) -> int:
+        """The difficulty of one of `examples`."""
+        if not isinstance(levels := self.difficulty, dict):
+            return levels
+        places = len(FAMILIES[example.family].turns(cast(Split, example.split))) or 1
+        return list(levels)[example.seed // places % len(levels)]
 
     def round_size(self, default_split: Split) -> int | None:
         names = self.families()
         # Each task of MiniWoB++ counts as a template, so that a run of all of them leaves none out.
         is_miniwob = sum(map(FAMILIES.is_miniwob, names)) > 1
         has_templates = is_miniwob or OFFICE in map(FAMILIES.kind, names)
-        return len(self._sources(self.split or default_split)) if has_templates else None
+        if not has_templates:
+            return None
+        return self._order(self.split or default_split).source_count * len(self._levels)
 
     def template_of(self, example: Example) -> str | None:
         """The template of one of `examples`, which is known without generating its task."""
@@ -273,34 +312,16 @@ class ChatSettings(EnvSettings, ModelSettings):
         return name is not None and "train" not in FAMILIES[example.family].templates[name].splits
 
     def can_train(self) -> bool:
-        templates = [each for name in self.families() for each in self._templates_of(name)]
-        return bool(self.split) or not templates or any("train" in t.splits for t in templates)
+        def trains(family: str, template: str) -> bool:
+            return "train" in FAMILIES[family].templates[template].splits
 
-    def _templates_of(self, family: str) -> list[ListedTemplate]:
-        templates = FAMILIES[family].templates
-        return [each for name, each in templates.items() if self.template in (None, name)]
+        selection = self._selection()
+        chosen = [(name, each) for name in self.families() for each in selection.templates(name)]
+        has_some = not chosen or any(starmap(trains, chosen))
+        return bool(self.split) or (has_some and all(starmap(trains, selection.named_templates)))
 
-    def _sources(self, split: Split) -> list[tuple[str, int, int]]:
-        """The family of each template to play, its place there, and the number of such places.
-
-        Families take turns, so that a few examples already show them all.
-        """
-        by_family = []
-        for name in self.families():
-            family, actions = FAMILIES[name], self.for_family(name).actions
-            if self.template:
-                check_split(self.template, family.templates[self.template].splits, split)
-            turns = family.turns(split)
-            playable = [
-                (name, place, len(turns))
-                for place, each in enumerate(turns)
-                if self.template in (None, each)
-                and family.templates[each].needs in ("basic", actions)
-            ]
-            if turns and not playable:
-                raise ValueError(f"{name} needs the desktop actions; leave out {actions=}")
-            by_family.append(playable or [(name, 0, 1)])
-        return [each for row in zip_longest(*by_family) for each in row if each]
+    def _order(self, split: Split) -> Order:
+        return self._selection().order(split, self._given_actions, self.families())
 
     def functions(self) -> list[dict[str, Any]]:
         return self.reply_dialect.tools(self.actions) if self.tools else []
@@ -314,7 +335,8 @@ class ChatSettings(EnvSettings, ModelSettings):
     def env_options(self, example: Example) -> dict[str, Any]:
         own = self.for_family(example.family)
         options = own.model_dump(mode="json", include=set(EnvSettings.model_fields))
-        return options | {"task": example.family, "split": example.split}
+        level = self.level_of(example)
+        return options | {"task": example.family, "split": example.split, "difficulty": level}
 
     def prompt(self, example: Example) -> str:
         if self.system_prompt is not None:

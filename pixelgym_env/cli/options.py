@@ -12,11 +12,13 @@ if TYPE_CHECKING:
     from pixelgym_env.evaluation.parallel import Pool
 
 _VALUES = {
-    "task": "a family, suite or file, several with commas, all or grounding (default: vendor-form)",
+    "task": "a family, suite, template or file; several with commas, or with weights as in "
+    "mail=3,files=1; a mix's .toml file; all; or grounding (default: vendor-form)",
+    "exclude": "templates, families or suites to leave out, with commas",
     "template": "one of the office's templates; see `pixelgym tasks --templates`",
     "split": "train, validation, test or shifted; for grounding also frozen",
     "seed": "picks the tasks",
-    "difficulty": "1 to 3",
+    "difficulty": "1 to 3; several, as in 1,2; or weights, as in 1=3,2=1",
     "dialect": "the syntax and coordinate space of replies",
     "coordinates": "in place of the dialect's: pixels, thousandths, percent, fractions or resized",
     "actions": "basic, or desktop for gestures, whole texts and finish (the office's default)",
@@ -38,7 +40,7 @@ def add_task_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "-n",
         type=whole_number(1, 1_000_000),
-        help="how many in all; families and templates take turns",
+        help="how many tasks in all; families and templates take turns",
     )
     for name, note in _VALUES.items():
         group.add_argument(f"--{name.replace('_', '-')}", help=note)

@@ -132,12 +132,12 @@ def check_losses(trial: Trial) -> None:
     for goals, ending in misses:
         (episode := trial.ready(goals)).act(ending)
         require(episode.outcome != "success", f"the near miss {goals} with {ending} wins")
-    (episode := trial.ready([*job.goals, _stray(trial)])).act(task.ending)
+    (episode := trial.ready([*job.goals, stray_goal(trial)])).act(task.ending)
     wrong = episode.world.verdicts[0].wrong
     require(any(each.startswith("side effect") for each in wrong), f"a side effect gives {wrong}")
 
 
-def _stray(trial: Trial) -> Goal:
+def stray_goal(trial: Trial) -> Goal:
     """A command that changes a record which the task does not speak of."""
     task, dice = trial.task, Dice(trial.index)
     done = Progress(task, task.job.goals).stores[-1]

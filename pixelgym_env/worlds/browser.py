@@ -19,6 +19,7 @@ from pixelgym_env.record import EpisodeRecord
 from pixelgym_env.tasks.web import WebFamily
 from pixelgym_env.ui.controls import Value, Values
 from pixelgym_env.worlds.exclusive import Claim
+from pixelgym_env.worlds.standing import Standing
 from pixelgym_env.worlds.task_world import TaskWorld
 
 if TYPE_CHECKING:
@@ -48,6 +49,10 @@ class _OpaqueWorld(TaskWorld):
 
     def progress(self) -> NoReturn:
         raise TypeError("a web task is judged only at its end, so it has no progress")
+
+    def standing(self) -> Standing:
+        """A web task's check says only whether the task is won."""
+        return Standing()
 
     def moves(self) -> NoReturn:
         raise TypeError("a web episode cannot be copied; copy it before reset() or after close()")

@@ -17,6 +17,7 @@ from pixelgym_env.ui.kit.elements import Element, elements_of
 from pixelgym_env.ui.kit.scene import Scene
 from pixelgym_env.ui.page import Rect
 from pixelgym_env.worlds import office_review
+from pixelgym_env.worlds.standing import Standing
 from pixelgym_env.worlds.task_world import Review, TaskWorld
 
 T = TypeVar("T")
@@ -108,6 +109,9 @@ class OfficeWorld(TaskWorld):
             name: name not in faults
             for name in expectations.expected_text(patterns, self.task.store)
         }
+
+    def standing(self) -> Standing:
+        return office_review.standing(self.task, self.desktop.graded, self.desktop.ending)
 
     def review(self) -> Review:
         has_acted = not all(isinstance(each, Finish | None) for each in self.moves())

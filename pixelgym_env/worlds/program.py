@@ -15,6 +15,7 @@ from pixelgym_env.ui.kit.elements import Element
 from pixelgym_env.ui.page import Page, Rect
 from pixelgym_env.ui.text_view import TextView
 from pixelgym_env.ui.theme import Theme
+from pixelgym_env.worlds.standing import Standing, of_values
 from pixelgym_env.worlds.task_world import TaskWorld
 
 Move: TypeAlias = Input | list[Pressed]
@@ -61,6 +62,8 @@ class ProgramWorld(TaskWorld):
         """The buttons that the latest input pressed."""
         self._final = None
         self._declared: Values = {}
+        self._first_values: Values = {}
+        """What each widget held when it first appeared."""
         self._trail = None
         self._show(self.controls.values, state_changed=True)
 
@@ -90,6 +93,14 @@ class ProgramWorld(TaskWorld):
         fields = {name: values[name] for name in task.goal if name in values}
         wrong = judge(task.goal, fields, task.equivalent).wrong
         return {name: name not in wrong for name in fields}
+
+    def standing(self) -> Standing:
+        """The submission that ended the episode counts, and otherwise what the widgets hold."""
+        task, values = self.task, self.controls.values
+        now: Values = {name: values[name] for name in task.goal if name in values}
+        if self.verdicts and (self.verdicts[-1].success or len(self.verdicts) == task.tries):
+            now = self.verdicts[-1].submitted
+        return of_values(task, self._first_values, now)
 
     def replay(self, moves: Sequence[Move]) -> None:
         for move in moves:
@@ -142,6 +153,7 @@ class ProgramWorld(TaskWorld):
         if state_changed:
             self._screen, declared_before = task.view(self.state), self._declared
             self._declared = self._screen.declared()
+            self._first_values = {**self._declared, **self._first_values}
             values = carry_over(values, declared_before, self._declared)
         banner = task.instruction if self._has_banner else None
         self.layout = lay_out(self._screen, banner, theme, self.viewport, values)

@@ -12,6 +12,7 @@ from pixelgym_env.evaluator import Verdict
 from pixelgym_env.ui.controls import Values
 from pixelgym_env.ui.kit.elements import Element
 from pixelgym_env.ui.page import Rect
+from pixelgym_env.worlds.standing import Standing
 
 _Trail: TypeAlias = "tuple[_Trail, Any] | None"
 """The earlier moves and the latest move. Copies share the moves that they have in common, so a
@@ -78,6 +79,10 @@ class TaskWorld(ABC):
     @abstractmethod
     def progress(self) -> Mapping[str, bool]:
         """For each part of the goal that can be judged before the end, whether it holds now."""
+
+    @abstractmethod
+    def standing(self) -> Standing:
+        """How the goal would stand if the episode ended now."""
 
     def review(self) -> Review | None:
         """None for a task whose version fixes it, since a report can generate that task again."""

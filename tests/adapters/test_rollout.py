@@ -131,7 +131,7 @@ def test_what_is_no_reply_uses_no_turn(given, message):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        *(({"task": t}, "plays one family") for t in ("classic", "all", "wizard,move-file", ["a"])),
+        *(({"task": t}, "task=.*one or more of") for t in ("wizard,move-file", ["a"], 3)),
         ({"task": "vendor_form"}, "no such family; use one of .*vendor-form"),
         *(({"seed": seed}, "a whole number from 0") for seed in (-1, 1.5, "3", None, True)),
         ({"num_examples": 3}, "one episode"),

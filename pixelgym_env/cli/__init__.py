@@ -20,6 +20,7 @@ COMMANDS = (
     "eval",
     "report",
     "compare",
+    "mix",
     "replay",
     "export",
     "grounding",

@@ -16,6 +16,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
+def _pairs(count: int) -> str:
+    return f"{count} pair{'s' * (count != 1)}"
+
+
 def run(args: argparse.Namespace) -> int:
     from pixelgym_env.reports import comparison, outcomes_csv
     from pixelgym_env.runs import reading
@@ -24,27 +28,30 @@ def run(args: argparse.Namespace) -> int:
         raise ValueError("give two runs, or one CSV with --columns A B")
     comparison.PLOT.check(args.plot)
     if args.columns:
-        names, left_out, differing, revision = args.columns, 0, {}, None
-        pairs = outcomes_csv.read(args.a, args.columns, args.cluster)
+        names, differing, revision = args.columns, {}, None
+        pairing = comparison.Pairing(outcomes_csv.read(args.a, args.columns, args.cluster))
     else:
         runs = reading.open_run(args.a), reading.open_run(args.b)
         names = [
             f"{path} ({'an ORACLE' if each.manifest.oracle else each.manifest.model})"
             for path, each in zip((args.a, args.b), runs, strict=True)
         ]
-        pairs, left_out = comparison.paired(*runs)
+        pairing = comparison.paired(*runs)
         differing = comparison.differing_options(*runs)
         revision = comparison.shared_revision(*runs)
+    pairs, left_out, repeats, short = pairing
     result = comparison.compare(pairs)
     comparison.plot(result, names, args.plot)
 
     def interval(name: str, of: dict[str, Any] = result) -> str:
         return "[{:+.3f}, {:+.3f}]".format(*of[name]) if of[name] else "none"
 
+    unit, test = ("example", "McNemar") if repeats == (1, 1) else ("task", "sign test")
     lines = [
-        f"A, {names[0]}: {result['a']:.1%}. B, {names[1]}: {result['b']:.1%}. {len(pairs)} pairs.",
+        f"A, {names[0]}: {result['a']:.1%}. B, {names[1]}: {result['b']:.1%}. "
+        f"{_pairs(len(pairs))}.",
         f"B minus A: {result['difference']:+.3f}",
-        f"By example: 95% interval {interval('interval')}, McNemar p = {result['mcnemar_p']:.3g}",
+        f"By {unit}: 95% interval {interval('interval')}, {test} p = {result['mcnemar_p']:.3g}",
     ]
     if result["sign_test_p"] is not None:
         lines.append(
@@ -54,7 +61,8 @@ def run(args: argparse.Namespace) -> int:
         )
     apart = comparison.by_exposure(pairs)
     lines += [
-        f"{name.title()} templates, {part['pairs']} pairs: A {part['a']:.1%}, B {part['b']:.1%}, "
+        f"{name.title()} templates, {_pairs(part['pairs'])}: "
+        f"A {part['a']:.1%}, B {part['b']:.1%}, "
         f"B minus A {part['difference']:+.3f}, "
         f"95% interval by template {interval('clustered_interval', part)}"
         for name, part in apart.items()
@@ -62,13 +70,21 @@ def run(args: argparse.Namespace) -> int:
     ]
     if sum(pair.a != pair.b for pair in pairs) < 10:
         lines.append("Fewer than 10 pairs differ, so trust the exact tests and not the intervals.")
-    lines += [f"{left_out} pairs are left out for errors."] * bool(left_out)
+    verb = "is" if left_out == 1 else "are"
+    lines += [f"{_pairs(left_out)} {verb} left out for errors."] * bool(left_out)
     if differing:
         changes = (
             f"{name} is {a!a:.80} in A and {b!a:.80} in B" for name, (a, b) in differing.items()
         )
         lines.append(f"The runs have different options: {'; '.join(changes)}.")
     more: dict[str, object] = {"names": names, "left_out": left_out, "differing_options": differing}
+    if repeats != (1, 1):
+        lines.append(
+            "A task's outcome is the share of its episodes that were won: "
+            "{} a task in A, and {} in B.".format(*repeats)
+        )
+        lines += [f"Errors or a stop left fewer episodes in {_pairs(short)}."] * bool(short)
+        more |= {"repeats": repeats, "short_pairs": short}
     if revision:
         lines.append(f"Both runs are of office revision {revision} (a preview).")
         more["revision"] = revision

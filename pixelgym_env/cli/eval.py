@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from pixelgym_env.runs.manifest import Manifest
 
 KEY_VARIABLE = "PIXELGYM_API_KEY"
+MOST_EPISODES = 1_000_000
 _OVERFLOW_NOTE = "Some requests were too large. To avoid that, lower --history, with another --out."
 
 
@@ -25,6 +26,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, help="the run's folder")
     parser.add_argument("--no-frames", action="store_true", help="leave out native frames")
     parser.add_argument("--dry-run", action="store_true", help="only estimate calls, tokens, cost")
+    parser.add_argument(
+        "-r",
+        "--repeats",
+        type=whole_number(1, 1000),
+        default=1,
+        help="play each task this many times, for pass@k (default: 1)",
+    )
     add_json(parser)
     options.add_task_options(parser)
     options.add_workers(parser)
@@ -54,19 +62,20 @@ def run(args: argparse.Namespace) -> int:
     from pixelgym_env import benchmarks
     from pixelgym_env.evaluation import preparing, spending, workers
     from pixelgym_env.evaluation.job import RunWriter
-    from pixelgym_env.reports import summary
+    from pixelgym_env.reports import summary, summary_text
     from pixelgym_env.runs import store
     from pixelgym_env.settings import on_native
 
     settings = options.settings_from(given := options.given_options(args), "test", 20)
     if one_of_each := settings.round_size("test"):
         settings = options.settings_from(given, "test", one_of_each)
-    examples = list(settings.examples("test"))
-    job = _job(args, preparing.manifest(settings, examples, **_model(args)))
+    tasks = list(settings.examples("test"))
+    job = _job(args, preparing.manifest(settings, tasks, args.repeats, **_model(args)))
+    _check_repeats(job.manifest)
     if args.dry_run or job.manifest.oracle:
         settings.need_oracle("give a model and its --base-url, and in place of --dry-run a budget")
     if args.dry_run:
-        _show_estimate(args, preparing.estimate(settings, examples, job.manifest.prices))
+        _show_estimate(args, preparing.estimate(settings, tasks, job.manifest.prices, args.repeats))
         return 0
     if not args.out:
         raise ValueError("give the run's folder, as --out DIR")
@@ -80,6 +89,8 @@ def run(args: argparse.Namespace) -> int:
         raise ValueError(f"{why}; leave out --workers and --executor")
     (folder := store.RunFolder(args.out)).check_room(job.manifest)
     benchmarks.check_loads(settings)
+    # A task's repeats are played together, so a run that is cut short has mostly whole groups.
+    examples = [each for each in tasks for _ in range(args.repeats)]
     with locked(args.out):
         folder.begin(job.manifest)
         unplayed = folder.unplayed(examples)
@@ -99,7 +110,7 @@ def run(args: argparse.Namespace) -> int:
     figures = summary.summarise(folder)
     cost = job.manifest.prices and job.manifest.prices.cost(*spent)
     lines = [
-        *summary.as_lines(figures),
+        *summary_text.as_lines(figures),
         f"Spent, with abandoned attempts: {sum(spent):,} tokens"
         + (f", {cost:.4g}" if cost else ""),
         *[_OVERFLOW_NOTE] * bool(figures["scored"] and figures["error_kinds"].get("overflow")),
@@ -110,6 +121,15 @@ def run(args: argparse.Namespace) -> int:
         first = next(folder.episodes()).record.error
         raise ValueError(f"nothing could be scored; {first and first.message!a:.400}")
     return 0
+
+
+def _check_repeats(manifest: "Manifest") -> None:
+    if (manifest.episodes or 0) > MOST_EPISODES:
+        raise ValueError(f"-n times -r is over {MOST_EPISODES:,} episodes; lower one of them")
+    sampling = manifest.sampling
+    if manifest.repeats > 1 and (sampling.get("temperature") == 0 or "seed" in sampling):
+        note = "with a temperature of 0 or a sampling seed, a task's repeats may all be the same"
+        print(f"Warning: {note}.", file=sys.stderr)
 
 
 def _show_estimate(args: argparse.Namespace, estimate: dict[str, Any]) -> None:

@@ -21,12 +21,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from pixelgym_env.reports import report, summary
+    from pixelgym_env.reports import report, summary, summary_text
     from pixelgym_env.runs import reading
 
     opened = reading.open_run(args.folder)
     path = None if args.no_html else args.out or opened.path / "report.html"
     figures = report.write(opened, path, args.picture_mb) if path else summary.summarise(opened)
-    lines = summary.as_lines(figures, args.by_tag) + ([f"Report: {path}"] if path else [])
+    lines = summary_text.as_lines(figures, args.by_tag) + ([f"Report: {path}"] if path else [])
     show(args, figures | {"report": path and str(path)}, lines)
     return 0

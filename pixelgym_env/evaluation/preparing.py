@@ -15,12 +15,15 @@ from pixelgym_env.settings import on_native
 _SAMPLE = 30
 
 
-def manifest(settings: ModelSettings, examples: list[Example], **fields: Any) -> Manifest:
+def manifest(
+    settings: ModelSettings, examples: list[Example], repeats: int = 1, **fields: Any
+) -> Manifest:
     options = benchmarks.as_options(settings)
     del options["num_examples"]
     software = {name: version(name) for name in ("pixelgym", "verifiers")}
     return Manifest(
-        episodes=len(examples),
+        episodes=len(examples) * repeats,
+        repeats=repeats,
         options=options,
         prompts={n: settings.prompt(examples[0]._replace(family=n)) for n in settings.families()},
         versions={**software, "python": platform.python_version(), **versions(settings)},
@@ -38,7 +41,7 @@ def versions(settings: ModelSettings) -> dict[str, Any]:
 
 
 def estimate(
-    settings: ModelSettings, examples: list[Example], prices: Prices | None
+    settings: ModelSettings, examples: list[Example], prices: Prices | None, repeats: int = 1
 ) -> dict[str, Any]:
     """The cost of a model that is as direct and brief as the oracle, from a sample of the tasks."""
     benchmark, sample = benchmarks.for_settings(settings), examples[:_SAMPLE]
@@ -55,10 +58,10 @@ def estimate(
         most_calls += chat.turn_limit
 
     def for_all(count: int) -> int:
-        return round(count * len(examples) / len(sample))
+        return round(count * repeats * len(examples) / len(sample))
 
     return {
-        "episodes": len(examples),
+        "episodes": len(examples) * repeats,
         "calls": for_all(calls),
         "input_tokens": for_all(sent),
         "output_tokens": for_all(received),

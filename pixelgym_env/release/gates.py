@@ -1,6 +1,7 @@
 """Whether a run's evidence is good enough. A gate that lacks its evidence fails."""
 
 import tomllib
+from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self
 
@@ -43,15 +44,17 @@ class Gate(NamedTuple):
 
 def apply(run: RunFolder, limits: Thresholds) -> list[Gate]:
     manifest, figures = run.manifest, summary.summarise(run)
-    settings = benchmarks.checked(**manifest.options, num_examples=manifest.episodes)
+    settings = benchmarks.checked(**manifest.options, num_examples=manifest.tasks or None)
     count, versions = figures["attempted"], preparing.versions(settings)
-    played = {record.example for record, _ in run.episodes()}
+    played = Counter(record.example for record, _ in run.episodes())
+    wanted = Counter(dict.fromkeys(settings.examples("test"), manifest.repeats))
     splits = sorted({split for _, split, _ in played})
-    missing = len(set(settings.examples("test")) ^ played) + count - len(played)
+    missing = (wanted - played).total() + (played - wanted).total()
     ran_on = {name: manifest.versions.get(name) for name in versions}
     # Each episode is replayed under the manifest's options, which checks that the episode belongs
     # to this very policy.
-    policy = {n: v for n, v in on_native(manifest.options).items() if n not in ("task", "split")}
+    chosen_by = ("task", "exclude", "split")
+    policy = {n: v for n, v in on_native(manifest.options).items() if n not in chosen_by}
     # A mix of families leaves some options to each family.
     policy = {n: v for n, v in policy.items() if v is not None or n not in KIND_OPTIONS}
     disputed = sum(

@@ -11,30 +11,41 @@ from scipy import stats
 
 from pixelgym_env import benchmarks
 from pixelgym_env.plots import Plot
-from pixelgym_env.record import EpisodeRecord
+from pixelgym_env.reports.rates import task_of
+from pixelgym_env.reports.repeats import Group, group_size
 from pixelgym_env.reports.summary import EXPOSURES
-from pixelgym_env.runs.episodes import is_final, options_of
+from pixelgym_env.runs.episodes import options_of
 from pixelgym_env.runs.reading import Run
 from pixelgym_env.tasks.catalog import FAMILIES
 
 PLOT = Plot("compare", "B minus A, with 95% intervals", label_points=10)
 _BATCHES, _BATCH = 50, 2000
-_OWN = ("task", "split", "template")
+_PLACES = 12
+"""Sums of shares are rounded, so that a tie stays a tie."""
+_OWN = ("task", "split", "template", "difficulty")
 """The options that may differ between the episodes of one run."""
 
 
 class Pair(NamedTuple):
-    a: int
-    b: int
+    """One task's outcome in each run. With repeats, an outcome is the share that was won."""
+
+    a: float
+    b: float
     cluster: str
     held_out: bool | None = None
 
 
-def paired(first: Run, second: Run) -> tuple[list[Pair], int]:
-    """The pairs, and how many were left out for an error.
+class Pairing(NamedTuple):
+    pairs: list[Pair]
+    left_out: int = 0
+    """How many tasks had nothing but errors in one of the runs."""
+    repeats: tuple[int, int] = (1, 1)
+    short: int = 0
+    """How many of the pairs rest on fewer episodes than the repeats, in one of the runs."""
 
-    An overflow stays in, and counts as a lost episode.
-    """
+
+def paired(first: Run, second: Run) -> Pairing:
+    """An overflow counts as a lost episode, and any other error is left out."""
     shared_revision(first, second)
     _check_same_files(first, second)
     a, b = _by_task(first), _by_task(second)
@@ -44,11 +55,21 @@ def paired(first: Run, second: Run) -> tuple[list[Pair], int]:
             f"of {len(a)} and {len(b)}; finish both with the same task, split, seed, difficulty, "
             f"salt and -n{_differing_versions(first, second)}"
         )
-    both = [(a[task], b[task]) for task in sorted(a, key=repr)]
-    pairs = [Pair(x[0], y[0], *x[1:]) for x, y in both if x and y]
+    tasks = ((a[task][0], b[task][0], *a[task][1:]) for task in sorted(a, key=repr))
+    both = [each for each in tasks if each[0].counted and each[1].counted]
+    pairs = [Pair(_outcome(x), _outcome(y), cluster, held) for x, y, cluster, held in both]
     if not pairs:
         raise ValueError("no task was scored in both runs; run `pixelgym eval` again")
-    return pairs, len(both) - len(pairs)
+    ours, theirs = (
+        group_size((each[0] for each in found.values()), run.manifest.repeats)
+        for found, run in ((a, first), (b, second))
+    )
+    short = sum(x.counted < ours or y.counted < theirs for x, y, *_ in both)
+    return Pairing(pairs, len(a) - len(pairs), (ours, theirs), short)
+
+
+def _outcome(group: Group) -> float:
+    return group.wins / group.counted if group.counted > 1 else group.wins
 
 
 def _differing_versions(*runs: Run) -> str:
@@ -103,27 +124,22 @@ def differing_options(first: Run, second: Run) -> dict[str, tuple[Any, Any]]:
     return differing
 
 
-def _by_task(run: Run) -> dict[object, tuple[int, str, bool | None] | None]:
-    outcomes: dict[object, tuple[int, str, bool | None] | None] = {}
+def _by_task(run: Run) -> dict[object, tuple[Group, str, bool | None]]:
+    """Each task's episodes, its cluster, and whether its template is held out."""
+    tasks: dict[object, tuple[Group, str, bool | None]] = {}
     for record, _ in run.episodes():
-        if (task := _task(record)) in outcomes:
-            raise ValueError(
-                f"{run.path} plays a task more than once; play each once (vf-eval: -r 1)"
-            )
         cluster = benchmarks.for_record(record).describe(record).cluster
-        outcomes[task] = (int(record.won), cluster, record.held_out) if is_final(record) else None
-    return outcomes
-
-
-def _task(record: EpisodeRecord) -> object:
-    """A key that is equal for episodes that ask the same, however they are shown and answered."""
-    content = (record.options.get(name) for name in benchmarks.for_record(record).content_options)
-    return (*record.example, record.task_version, record.template, *map(str, content))
+        fresh = Group(record.template), cluster, record.held_out
+        tasks.setdefault(task_of(record), fresh)[0].add(record)
+    return tasks
 
 
 def compare(pairs: Sequence[Pair]) -> dict[str, Any]:
-    """B minus A, with 95% percentile bootstrap intervals and exact two-sided tests."""
-    gains = np.array([each.b - each.a for each in pairs])
+    """B minus A, with 95% percentile bootstrap intervals and exact two-sided tests.
+
+    The unit is the task, so repeats make its outcome more exact, but never count as more tasks.
+    """
+    gains = np.array([each.b - each.a for each in pairs]).round(_PLACES)
     clusters = defaultdict[str, list[Pair]](list)
     for each in pairs:
         clusters[each.cluster].append(each)
@@ -136,7 +152,7 @@ def compare(pairs: Sequence[Pair]) -> dict[str, Any]:
         }
         for name, group in sorted(clusters.items())
     ]
-    sums, sizes = np.array([(row["b"] - row["a"], row["pairs"]) for row in rows]).T
+    sums, sizes = np.array([(row["b"] - row["a"], row["pairs"]) for row in rows]).round(_PLACES).T
     return {
         "pairs": len(pairs),
         "a": sum(each.a for each in pairs) / len(pairs),
@@ -173,7 +189,7 @@ def _interval(gains: Any, sizes: Any) -> list[float] | None:
 
 
 def _sign_test(gains: Any) -> float:
-    """The p-value of a two-sided sign test. Over examples, this is McNemar's exact test."""
+    """The p-value of a two-sided sign test. Over single episodes, it is McNemar's exact test."""
     untied = int(np.count_nonzero(gains))
     return float(stats.binomtest(int((gains > 0).sum()), untied).pvalue) if untied else 1.0
 

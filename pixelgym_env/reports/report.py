@@ -19,7 +19,7 @@ from pixelgym_env.chat.completions import reasoning_of
 from pixelgym_env.desktop_actions import DESKTOP
 from pixelgym_env.outputs import Kind
 from pixelgym_env.record import EpisodeRecord, RecordedVerdict, Submission
-from pixelgym_env.reports import causes, marks, office_views, replaying, summary
+from pixelgym_env.reports import causes, marks, office_views, replaying, summary, summary_text
 from pixelgym_env.runs.episodes import SavedEpisode
 from pixelgym_env.runs.reading import Run
 
@@ -54,12 +54,12 @@ def write(run: Run, path: Path, picture_mb: int = 200) -> dict[str, Any]:
                 name = benchmarks.for_record(record).describe(record).name
                 listing.append((record.index, len(listing), name, cause or record.outcome))
         figures = totals.figures()
-        narrow = summary.tag_rows(figures) + summary.template_rows(figures)
+        narrow = summary_text.tag_rows(figures) + summary_text.template_rows(figures)
         overview = {
-            "heading": summary.heading(figures),
-            "rows": [_score_row(name, group) for name, group in summary.rows(figures)],
+            "heading": summary_text.heading(figures),
+            "rows": [_score_row(name, group) for name, group in summary_text.rows(figures)],
             "templates": [_score_row(*each) for each in narrow],
-            "remarks": summary.remarks(figures),
+            "remarks": summary_text.remarks(figures),
         }
         page.data("run", {"summary": overview, "listing": sorted(listing)})
         file.write(tail)

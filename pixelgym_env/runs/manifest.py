@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from pixelgym_env import benchmarks
 from pixelgym_env.files import read_text
@@ -29,6 +29,8 @@ class Manifest(BaseModel):
     model: str
     episodes: int | None = None
     """How many episodes were asked for."""
+    repeats: int = Field(default=1, ge=1, exclude_if=lambda value: value == 1)
+    """How often each task is played. A task's episodes are next to each other in the run."""
     oracle: bool = False
     from_rollouts: bool = False
     """Whether a user's own loop played the episodes, and `Rollout.save` wrote them."""
@@ -40,6 +42,10 @@ class Manifest(BaseModel):
     """The system prompt of each family."""
     prices: Prices | None = None
     versions: dict[str, Any] = {}
+
+    @property
+    def tasks(self) -> int:
+        return (self.episodes or 0) // self.repeats
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -60,8 +66,10 @@ class Manifest(BaseModel):
             return ["the revision of the office was {}, and is now {}".format(*revisions)]
         was, now = stored._deciding(), self._deciding()
         changes = [f"{n} was {was.get(n)!r:.80}" for n in was | now if was.get(n) != now.get(n)]
-        if (self.episodes or 0) < (stored.episodes or 0):
-            changes.append(f"-n was {stored.episodes}")
+        if self.repeats != stored.repeats:
+            changes.append(f"-r was {stored.repeats}")
+        if self.tasks < stored.tasks:
+            changes.append(f"-n was {stored.tasks}")
         return changes
 
     def with_families_of(self, other: "Manifest") -> Self:

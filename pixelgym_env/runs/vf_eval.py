@@ -25,17 +25,22 @@ class VfEvalResults:
     def manifest(self) -> Manifest:
         if (metadata := self.path / "metadata.json").exists():
             run = json.loads(read_text(metadata))
-            count = run["num_examples"] * run["rollouts_per_example"]
-            return Manifest(model=run["model"], episodes=count if count > 0 else None)
+            count = run["num_examples"] * (repeats := run["rollouts_per_example"])
+            episodes = count if count > 0 else None
+            return Manifest(model=run["model"], episodes=episodes, repeats=repeats)
         rows = (trace for _, row in self._rows() for trace in row.get("traces", ()))
         models = (call["model"] for trace in rows for call in trace["calls"] if call.get("model"))
         return Manifest(model=next(models, "unknown"))
 
     def episodes(self) -> Iterator[SavedEpisode]:
         """The episodes in the order in which they ended."""
+        numbers: dict[str, int] = {}
         for place, row in self._rows():
             try:
-                yield _from_trace(row, place) if "traces" in row else _from_row(row, place)
+                if "traces" in row:
+                    yield _from_trace(row, _task_number(row["task"]["data"], numbers), place)
+                else:
+                    yield _from_row(row, place)
             except (LookupError, TypeError):
                 raise ValueError(f"{place} is not an episode of PixelGym") from None
 
@@ -65,9 +70,16 @@ def _from_row(row: dict[str, Any], place: str) -> SavedEpisode:
     return with_transcript(record, log, seconds, usage)
 
 
-def _from_trace(row: dict[str, Any], place: str) -> SavedEpisode:
+def _task_number(data: dict[str, Any], numbers: dict[str, int]) -> int:
+    """Verifiers 0.3.1 numbers no task, so its tasks are numbered as they first occur."""
+    if "idx" in data and data["idx"] is not None:
+        return int(data["idx"])
+    return numbers.setdefault(data["name"], len(numbers))
+
+
+def _from_trace(row: dict[str, Any], index: int, place: str) -> SavedEpisode:
     trace = row["traces"][-1]
-    info = {"index": row["task"]["data"]["idx"], **trace["info"]}
+    info = {"index": index, **trace["info"]}
     # With a maker's built-in tool, the nodes are in that maker's shape, so the chat's log is saved.
     saved_log = info.pop("log", None)
     record = EpisodeRecord.from_json(info, place)

@@ -13,7 +13,7 @@ from pixelgym_env.chat.settings import ChatSettings
 from pixelgym_env.cli import main
 from pixelgym_env.env import PixelEnv
 from pixelgym_env.record import Example
-from pixelgym_env.reports import summary
+from pixelgym_env.reports import summary_text
 from pixelgym_env.settings import for_one_episode
 from pixelgym_env.task import Draw
 from pixelgym_env.tasks.catalog import FAMILIES
@@ -126,7 +126,7 @@ def test_a_report_gives_seen_and_unseen_templates_apart(run, capsys):
     apart = [(figures[n]["successes"], figures[n]["scored"]) for n in ("seen", "unseen")]
     assert apart == [(2, 2), (0, 1)]
     assert [each["template"] for each in figures["templates"] if each["held_out"]] == [ONE]
-    text, page = "\n".join(summary.as_lines(figures)), (run / "report.html").read_text()
+    text, page = "\n".join(summary_text.as_lines(figures)), (run / "report.html").read_text()
     assert "\nseen templates" in text and "\nunseen templates" in text
     assert f"{ONE}, unseen" in text and '["unseen templates", 0, 1, 0]' in page
 
@@ -140,7 +140,7 @@ def test_a_run_from_before_any_template_was_held_out_opens(run, tmp_path, capsys
         (older / path.name).write_text(json.dumps(record | {"revision": 2}))
     figures = command(capsys, "report", older.parent)
     assert (figures["scored"], figures["seen"], figures["unseen"]) == (3, None, None)
-    assert "seen" not in "\n".join(summary.as_lines(figures))
+    assert "seen" not in "\n".join(summary_text.as_lines(figures))
 
 
 @pytest.mark.system

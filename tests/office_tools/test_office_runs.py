@@ -16,7 +16,7 @@ from pixelgym_env.agents.demonstration import as_reply
 from pixelgym_env.cli import main
 from pixelgym_env.conformance import office as checks
 from pixelgym_env.planning.office.oracle import Oracle, play
-from pixelgym_env.reports import causes, summary
+from pixelgym_env.reports import causes, summary, summary_text
 from pixelgym_env.runs.manifest import Manifest
 from pixelgym_env.runs.store import RunFolder
 from pixelgym_env.tasks.office.family import REVISION, OfficeFamily
@@ -54,7 +54,7 @@ def solution(task):
 
 
 def with_a_stray(task):
-    return [*task.job.goals, checks._stray(SimpleNamespace(task=task, index=0))]
+    return [*task.job.goals, checks.stray_goal(SimpleNamespace(task=task, index=0))]
 
 
 @pytest.mark.parametrize(
@@ -133,7 +133,7 @@ def test_a_mixed_run_is_scored_resumed_and_replayed(run, tmp_path, capsys):
     assert (figures["successes"], figures["revision"], figures["actions"]) == (2, REVISION, None)
     assert [each["family"] for each in figures["groups"]] == sorted(["click-button", OFFICE[0]])
     assert [each["template"] for each in figures["templates"]] == [next(iter(TEMPLATES))]
-    assert f"office revision {REVISION}" in summary.as_lines(figures)[0]
+    assert f"office revision {REVISION}" in summary_text.as_lines(figures)[0]
     classic = next(RunFolder(run).episodes()).record.to_json()
     assert not classic.keys() & {"template", "revision", "cause", "final_frame"}
     assert "template" not in classic["options"]
@@ -227,11 +227,11 @@ def test_a_comparison_names_the_revision_only_for_the_office(run, tmp_path, caps
 
 
 def test_the_heading_names_the_level_only_for_the_office(run, tmp_path, capsys):
-    assert ", difficulty 1, " in summary.heading(command(capsys, "report", run, "--no-html"))
+    assert ", difficulty 1, " in summary_text.heading(command(capsys, "report", run, "--no-html"))
     harder = command(capsys, *evaluation(tmp_path / "a", "--difficulty", 2))
-    assert harder["difficulties"] == [2] and ", difficulty 2, " in summary.heading(harder)
+    assert harder["difficulties"] == [2] and ", difficulty 2, " in summary_text.heading(harder)
     classic = command(capsys, *evaluation(tmp_path / "b", "--task", "click-button"))
-    assert "difficulties" not in classic and "difficulty" not in summary.heading(classic)
+    assert "difficulties" not in classic and "difficulty" not in summary_text.heading(classic)
 
 
 @pytest.mark.system

@@ -54,7 +54,7 @@ class Rollout:
         split = options.pop("split", None) or "train"
         settings = ChatSettings.checked(task=family, split=split, **options)
         (family,) = settings.families()
-        self._levels = read_levels(given.get("difficulty", 1))
+        self._levels: object = read_levels(given.get("difficulty", 1))
         self._chat: Conversation = Conversation(settings, Example(family, split, int(seed)))
         self._record: EpisodeRecord | None = None
         with self._ending_on_error():
@@ -137,9 +137,12 @@ class Rollout:
             raise RuntimeError("the rollout is not over; reply until it is done, or close() it")
         if not isinstance(model, str):
             raise TypeError(f"model is a {type(model).__name__}; give the model's name")
-        chat, whose = self._chat, {"model": model, "oracle": model == "oracle"}
-        manifest = preparing.manifest(chat.settings, [chat.example], from_rollouts=True, **whose)
-        # Rollouts of any templates may share a folder, and each record names its own.
+        chat = self._chat
+        manifest = preparing.manifest(
+            chat.settings, [chat.example], from_rollouts=True, model=model, oracle=model == "oracle"
+        )
+        # Rollouts of any templates, or of any level of a mix, may share a folder. Each record
+        # names its own.
         manifest.options.pop("template", None)
         manifest.options["difficulty"] = self._levels
         return RunFolder(Path(folder)).append(manifest, saved(chat, self._record))

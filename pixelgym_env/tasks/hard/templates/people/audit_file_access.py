@@ -2,38 +2,20 @@
 
 from typing import NamedTuple
 
+from pixelgym_env.tasks.hard.midway import News, Step, clue, needed, work_through
+from pixelgym_env.tasks.hard.templates.people import access_wording as wording
 from pixelgym_env.tasks.hard.templates.people import staff
 from pixelgym_env.tasks.hard.workplace import Workplace
 from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.files.commands import Share
-from pixelgym_env.tasks.office.apps.files.listing import SHARED, Listing
+from pixelgym_env.tasks.office.apps.files.listing import Listing
 from pixelgym_env.tasks.office.drive import EDIT, HOME, VIEW, File, Grant
 from pixelgym_env.tasks.office.expectations import Changed
 from pixelgym_env.tasks.office.people import Person
 from pixelgym_env.tasks.office.template import Case, Job, template
 from pixelgym_env.tasks.office.templates.files.stage import Stage, shown, status
-from pixelgym_env.tasks.office.templates.mail.planting import day_text, see
+from pixelgym_env.tasks.office.templates.mail.planting import day_text
 from pixelgym_env.tasks.office.twists import Bait, Dropped
-
-_TEAMS = ("Design", "Finance", "Legal", "Operations", "Research", "Sales", "Support")
-_PAPERS = (
-    *("budget.xlsx", "brief.pdf", "contract.pdf", "forecast.xlsx", "minutes.pdf", "pitch.pptx"),
-    *("prices.xlsx", "risks.xlsx", "roadmap.pptx", "survey.csv", "tender.pdf", "quotes.pdf"),
-    *("costs.xlsx", "review.pptx", "terms.pdf", "rota.xlsx", "audit.pdf", "scope.pdf"),
-)
-_MAIL = "Access approvals"
-_GRANTS = (
-    "{who} still needs {file}, so leave that access as it is up to and including {day}.",
-    "I am happy for {who} to carry on with {file} as now. The last day for that is {day}.",
-    "Please make an exception on {file}: {who} keeps the present access through {day}.",
-)
-_REPLIES = {
-    "withdrawn": ["That piece of work wrapped up early. The usual rules can apply again."],
-    "restored": [
-        "On second thoughts there is no need for this one. Forget that I asked.",
-        "I spoke too soon, as the work is going on after all. My first message stands.",
-    ],
-}
 
 
 class _Share(NamedTuple):
@@ -47,30 +29,16 @@ class _Share(NamedTuple):
     approval: str = ""
 
 
-def _rules(book: str, tag: str, clerk: Person, contractors: str) -> list[str]:
-    return [
-        f"Teams, contracts and last days are in the workbook {book}. Mail from {clerk.name} "
-        f"({clerk.address}) corrects it. Change nothing in the workbook.",
-        "Anyone whose last day was before today loses all access, whatever has been approved.",
-        "A file belongs to the team that its owner is in today. A move counts from its first day.",
-        f"People of other teams may only view a file. If it has the tag {tag}, they lose access.",
-        f"Within the team, a contractor may {contractors}.",
-        "A file's owner, and nobody else, can approve that a person keeps their access for a "
-        "time, in spite of the two rules above. The owner's latest word counts. All such mail is "
-        f"in the mail folder {_MAIL}.",
-        "Take away no more than the rules require. A review never adds or raises access.",
-    ]
-
-
 class _Review:
     def __init__(self, case: Case) -> None:
         self.case, self.dice, self.work = case, case.dice, Workplace(case)
         self.people = people = staff.colleagues(self.work)
-        self.ours, self.theirs, third = case.dice.sample(_TEAMS, 3)
+        self.ours, self.theirs, third = case.dice.sample(wording.TEAMS, 3)
         self.owner, self.moved_owner, self.gone, self.moved, self.moving = people[:5]
         self.kept_on, self.leaving, self.late, self.hired, self.member = people[5:10]
         people[10] = staff.namesake(self.work, people[10], self.gone)
         self.other_owner, *self.outsiders = people[11:]
+        self.demoted = people[10]
         self.clerk = staff.officer(self.work)
         self.listed_in = dict.fromkeys(people[:11], self.ours)
         self.listed_in |= dict.fromkeys(people[11:16], self.theirs)
@@ -103,25 +71,50 @@ class _Review:
             _Share(owner, self.kept_on, EDIT),
             _Share(owner, self.late, EDIT, True),
         ]
+        hard += [self._drawn() for _ in range(self.case.level(0, 0, self.dice.between(15, 19)))]
+        hard += [_Share(self.other_owner, self.member, EDIT, True, "valid")]
+        hard += [_Share(owner, self.demoted, EDIT), _Share(self.moved_owner, out[0], EDIT, True)]
         first, *rest = easy + self.case.level([], medium, medium + hard)
         return [first, *self.dice.sample(rest)]
 
-    def allowed(self, share: _Share) -> str:
-        """The access that is left after the review."""
-        if share.holder in (self.gone, self.late):
+    def _drawn(self) -> _Share:
+        dice = self.dice
+        owner = dice.choice((self.owner, self.moved_owner, self.other_owner))
+        others = [each for each in self.people if self.team[each] != self.team[owner]]
+        holder = dice.choice([each for each in others if each != self.owner])
+        approval = dice.choice(("", "", "", "aside", "aside", "valid", "expired", *wording.REPLIES))
+        return _Share(owner, holder, EDIT, dice.chance(0.4), approval)
+
+    def allowed(self, share: _Share, known: int) -> str:
+        """The access that is left, once so many of the messages in `news` have come."""
+        if share.holder == self.gone or (share.holder == self.late and known >= 1):
             return ""
-        if share.approval in ("valid", "restored"):
+        is_void = share.owner == self.other_owner and known >= 4
+        if share.approval in ("valid", "restored", "extended", "chased") and not is_void:
             return share.access
         if self.team[share.holder] != self.team[share.owner]:
             return "" if share.is_closed else VIEW
-        return VIEW if share.holder in self.contractors else share.access
+        is_hired = share.holder in self.contractors or (share.holder == self.demoted and known >= 3)
+        return VIEW if is_hired else share.access
+
+    def grants(self, file: File, share: _Share, known: int) -> tuple[Grant, ...]:
+        people, left = self.work.store[Person], []
+        for key, access in file.shared:
+            held = _Share(share.owner, people[key], access, share.is_closed)
+            left.append(Grant(key, self.allowed(share if key == share.holder.id else held, known)))
+        return tuple(each for each in left if each.access)
 
     def plant_file(self, stage: Stage, folder: int, name: str, share: _Share) -> File:
-        """The file is also shared with people whose access is in order."""
+        """The file is also shared with people whose access is in order at the start."""
         dice, grants = self.dice, [Grant(share.holder.id, share.access)]
-        for person in dice.sample([p for p in self.people if p not in share[:2]]):
+        watched = [
+            p for p in (self.late, self.demoted) if self.case.difficulty == 3 and dice.chance(0.2)
+        ]
+        for person in (*watched, *dice.sample(self.people, 9)):
+            if person in share[:2] or person.id in dict(grants):
+                continue
             other = _Share(share.owner, person, dice.choice((VIEW, EDIT)), share.is_closed)
-            if self.allowed(other) == other.access:
+            if self.allowed(other, 0) == other.access:
                 grants.append(Grant(person.id, other.access))
             if len(grants) == self.case.level(2, 3, 4):
                 break
@@ -160,17 +153,27 @@ class _Review:
                 work.read(book.see("Moves", row, "First day"), why, *decided)
 
     def read_mail(self, files: dict[File, _Share]) -> None:
-        work, dice, mail = self.work, self.dice, staff.Correspondence(self.work, _MAIL)
+        work, dice, mail = self.work, self.dice, staff.Correspondence(self.work, wording.MAIL)
         for file, share in files.items():
             if not share.approval:
                 continue
-            days = -dice.between(1, 4) if share.approval == "expired" else dice.between(0, 20)
-            day, age = day_text(staff.from_today(work, days)), dice.between(15, 50)
-            says = dice.choice(_GRANTS).format(who=share.holder.name, file=file.name, day=day)
+            is_past = share.approval in ("expired", "extended")
+            days, age = (
+                -dice.between(1, 4) if is_past else dice.between(0, 20),
+                dice.between(15, 50),
+            )
+            lines, days = (
+                (wording.ASIDES, -age - 2) if share.approval == "aside" else (wording.GRANTS, days)
+            )
+            day = day_text(staff.from_today(work, days))
+            says = dice.choice(lines).format(who=share.holder.name, file=file.name, day=day)
             sender = self.other_owner if share.approval == "foreign" else share.owner
-            replies = enumerate(_REPLIES.get(share.approval, ()), 1)
+            replies = enumerate(wording.REPLIES.get(share.approval, ()), 1)
             turns = [(sender, age, says), *((sender, age - 4 * n, text) for n, text in replies)]
-            for fact in mail.thread(f"Access for {share.holder.first}", *turns):
+            subject = f"Access for {share.holder.first}"
+            if self.case.difficulty == 3:
+                subject = dice.choice(("The review", "Our files", "Sharing", "A small thing"))
+            for fact in mail.thread(subject, *turns):
                 work.read(fact, "The mail shows whether an owner's approval holds today.", file)
         day = day_text(staff.from_today(work, dice.between(30, 90)))
         says = f"The list is behind: {self.kept_on.name} has signed on again, and stays to {day}."
@@ -178,11 +181,24 @@ class _Review:
         if decided := [file for file, share in files.items() if share.holder == self.kept_on]:
             work.read(fact, "The mail corrects a last day in the staff list.", *decided)
 
-    def read_news(self, files: dict[File, _Share]) -> None:
-        says = f"{self.late.name} has gone earlier than planned. The last day was yesterday."
-        news = self.work.arrives(self.clerk, "One more for the list", says)
-        decided = [file for file, share in files.items() if share.holder == self.late]
-        self.work.read(see(news, says), "A later message adds a leaver.", *decided)
+    def read_old_name(self, word: str, old: str, files: list[File]) -> None:
+        says = f"You may remember that {word} went by {old} at first. Not every file was renamed."
+        [fact] = staff.Correspondence(self.work).thread("Before the review", (self.clerk, 4, says))
+        self.work.read(fact, "The project once had another name.", *files)
+
+    def news(self) -> list[News]:
+        """No message gives access back, since what has been taken away can no longer be seen."""
+        clerk, why = self.clerk, "It takes more access away."
+        gone = f"{self.late.name} has gone earlier than planned. The last day was yesterday."
+        usual = f"{self.member.name} has moved to a desk by the window, in the same team."
+        hired = f"{self.demoted.name} is off our payroll as of today, and stays on as a contractor."
+        void = "I no longer want any exceptions on my files, whatever I wrote to you before."
+        return [
+            News(clerk, "One more for the list", gone, 0.3, why, [File]),
+            News(clerk, "Odds and ends", usual, 0.45),
+            News(clerk, "From this morning", hired, 0.7, why, [File]),
+            News(self.other_owner, "Catching up", void, 0.9, why, [File]),
+        ][: self.case.level(0, 1, 4)]
 
     def bait(self, file: File) -> Bait:
         sharing = dict(file.shared)
@@ -219,7 +235,14 @@ def audit_file_access(case: Case) -> Job:
     with work.planting(Stage) as stage:
         word, firm = stage.word(), stage.word()
         folders = [stage.anywhere() for _ in range(case.level(1, 2, 5))]
-        names = [f"{word} {each}" for each in dice.sample(_PAPERS)]
+        old, papers = stage.word(), dice.sample(wording.PAPERS)
+        papers += dice.sample(
+            [f"{n} {each}" for each in wording.PAPERS for n in ("pilot", "rollout")], 24
+        )
+        stems = [word] * len(papers)
+        for at in dice.sample(range(1, len(shares)), case.level(0, 0, dice.between(3, 5))):
+            stems[at] = old
+        names = [f"{stem} {each}" for stem, each in zip(stems, papers, strict=True)]
         files = {
             review.plant_file(stage, dice.choice(folders), name, share): share
             for name, share in zip(names, shares, strict=False)
@@ -227,30 +250,37 @@ def audit_file_access(case: Case) -> Job:
         for name in names[len(shares) :][:3]:
             stage.plant(dice.choice(folders), name)
     title, book = f"{firm} access policy", f"{firm} staff list"
-    rules = _rules(book, review.tag, review.clerk, "only view")
-    for fact in work.rulebook(title, rules, _rules(book, review.old_tag, review.clerk, "edit too")):
+    rules = wording.rules_text(book, review.tag, review.clerk, "only view")
+    for fact in work.rulebook(
+        title, rules, wording.rules_text(book, review.old_tag, review.clerk, "edit too")
+    ):
         work.read(fact, "The edition in force says who keeps which access.", *files)
     review.read_staff_list(book, files)
     review.read_mail(files)
-    work.goals.append(status(Listing(HOME, SHARED, word)))
-    expect = []
-    for at, (file, share) in enumerate(files.items()):
-        work.read(_sharing(file, share), "The dialog shows who has which access.", file)
-        if (access := review.allowed(share)) != share.access:
-            work.goals.append(Share(file.id, share.holder.id, access))
-            grants = (dict(file.shared) | {share.holder.id: access}).items()
-            shared = tuple(Grant(*each) for each in grants if each[1])
-            expect.append(Changed(File, file.id, shared=shared))
-        if at == 0 and case.difficulty > 1:
-            review.read_news(files)
-    work.dropped += [Dropped(File, expect[len(expect) // 2].id)] * (case.difficulty > 1)
+    if unrenamed := [each for each in files if each.name.startswith(old)]:
+        review.read_old_name(word, old, unrenamed)
+    news, expect, steps = review.news(), [], []
+    for file, share in sorted(files.items(), key=lambda pair: (pair[0] in unrenamed, pair[0].name)):
+        search = status(Listing(HOME, text=file.name.split()[0]))
+        work.goals += [search] * (search not in work.goals)
+        fact = clue(work, _sharing(file, share), "The dialog shows who has which access.", file)
+        ends = [review.grants(file, share, known) for known in range(len(news) + 1)]
+        if ends[-1] == file.shared:
+            work.goals.append(fact)
+            continue
+        left = dict(ends[-1])
+        cuts = [Share(file.id, k, left.get(k, "")) for k, had in file.shared if left.get(k) != had]
+        steps.append(Step([fact, *cuts], needed(ends)))
+        expect.append(Changed(File, file.id, shared=ends[-1]))
+    work_through(work, steps, news)
+    work.dropped += [Dropped(File, each.id) for each in expect[-2::-5][: case.level(0, 1, 3)]]
     work.bait = review.bait(next(iter(files)))
     asked = case.say(
-        f"Review the sharing of every file with {word} in its name, and put it right as the "
+        f"Review the sharing of every file of the project {word}, and put it right as the "
         f"{title} says. Keep an eye on my mail while you work.",
-        f"The access review for {word} is due. Go through all files named after it, and fix who "
+        f"The access review for {word} is due. Go through all files of that project, and fix who "
         f"they are shared with, by the {title}. More may come in by mail.",
-        f"Please bring the sharing of all files whose names hold {word} into line with the "
+        f"Please bring the sharing of all files of the project {word} into line with the "
         f"{title}, minding any mail that arrives meanwhile.",
     )
     last = max(at for at, goal in enumerate(work.goals) if isinstance(goal, Share))

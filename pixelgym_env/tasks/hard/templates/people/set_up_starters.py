@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from pixelgym_env.tasks.hard.midway import News, Step, needed, work_through
 from pixelgym_env.tasks.hard.templates.people import staff
+from pixelgym_env.tasks.hard.templates.people import starter_wording as wording
 from pixelgym_env.tasks.hard.workplace import Workplace
 from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.calendar.commands import Save
@@ -18,18 +20,12 @@ from pixelgym_env.tasks.office.expectations import Added, Changed, Pattern
 from pixelgym_env.tasks.office.people import Person
 from pixelgym_env.tasks.office.template import Case, Job, template
 from pixelgym_env.tasks.office.templates.calendar import planting as calendar
-from pixelgym_env.tasks.office.templates.mail.planting import day_text, same_text, see
+from pixelgym_env.tasks.office.templates.mail.planting import day_text, same_text
 from pixelgym_env.tasks.office.twists import Dropped
 
-_BOOK, _SHEET, _MAIL = "New starter list", "Starters", "Starter news"
 _HEADINGS = ["Name", "Team", "Contract", "Starts", "Manager", "User name"]
 _TEAMS, _EMPLOYED = ("Finance", "Legal", "Sales", "Stores"), ("Permanent", "Fixed term")
 _AGENCY = "Agency"
-_REMOTE = (
-    "{} will be at home two days a week, and has to be able to sign in from there.",
-    "{} is going to be on the road a lot, so please allow signing in from elsewhere.",
-    "Could you switch on remote sign-in for {}?",
-)
 
 
 @dataclass(eq=False)
@@ -44,6 +40,7 @@ class _Starter:
     manager: Person
     story: str = ""
     wants_remote: bool = False
+    is_coming: bool = True
 
     @property
     def name(self) -> str:
@@ -58,40 +55,28 @@ class _Starter:
         return self.name, user, "Support" if self.team == "IT" else "Standard", self.wants_remote
 
 
-def _rules(clerk: Person, letters: int, extra: int) -> list[str]:
-    return [
-        f"Starters are in the workbook {_BOOK}. Only {clerk.name} of HR can correct a name, a "
-        f"contract or a starting day, and does so by mail. Mail about starters is in the mail "
-        f"folder {_MAIL}, unless it has only just arrived.",
-        "Each starter gets an account in Settings, under their full name.",
-        f"The user name is the first letter of the first name and then up to {letters} letters of "
-        "the last name, in lower case. If an account has it already, add the lowest free number "
-        "from 2. Work down the list from the top.",
-        "The account type is Guest for agency staff, Support for anyone else in IT, and otherwise "
-        "Standard.",
-        "Remote sign-in is on only if the starter's own manager wants it, and never for a Guest.",
-        "Enter each new user name in the list. Change nothing else there, and keep the order.",
-        f"Add one event named Induction to the Work calendar, on Friday of that week, with no "
-        f"guests or room. It lasts 15 minutes for each starter and {extra} minutes more. It starts "
-        "as early as it can from 09:00 without overlapping an event in any calendar.",
-    ]
-
-
 class _Intake:
     def __init__(self, case: Case) -> None:
         self.case, self.dice, self.work = case, case.dice, Workplace(case)
         self.managers, self.clerk = staff.colleagues(self.work)[:5], staff.officer(self.work)
+        self.rover = staff.officer(self.work)
+        """The manager who asks for remote sign-in for a whole team at once."""
         self.monday = staff.from_today(self.work, 14 - case.store.now.weekday())
         self.letters, self.old_letters = case.dice.sample((3, 4, 5), 2)
         self.starters = self._listed()
-        self.mail = staff.Correspondence(self.work, _MAIL)
+        self.mail = staff.Correspondence(self.work, wording.MAIL)
         self.expect: list[Pattern] = []
 
     def _listed(self) -> list[_Starter]:
         dice, medium = self.dice, ["clashing", "postponed", "remote", "hired"]
         hard = [*medium, "heir", "advanced", "restored", "renamed", "agency", "meddled"]
+        hard += ["quits", "next", "roving", "roving", "deskbound", "quiet", "quiet", "quiet"]
+        hard += [
+            dice.choice(("quiet", "quiet", "remote", "roving", "advanced"))
+            for _ in range(dice.between(4, 6))
+        ]
         stories = dice.sample(self.case.level(["remote"], medium, hard))
-        stories += [""] * self.case.level(5, 9, 14)
+        stories += [""] * self.case.level(5, 9, 18)
         names = staff.new_names(dice, len(stories) + 1, [*self.work.store[Person]])
         self.spare_name, listed = names.pop(), []
         for name, story in zip(names, stories, strict=True):
@@ -103,16 +88,18 @@ class _Intake:
                 _AGENCY if is_agency else dice.choice(_EMPLOYED),
                 dice.choice(self.managers[1:]),
             )
+            manager = self.rover if story in ("roving", "deskbound") else manager
             listed.append(_Starter(*name, team, contract, starts, manager, story))
         told = {each.story: each for each in listed}
         if "heir" in told:
             # The postponed starter would otherwise have taken this user name.
             self._liken(told["heir"], told["postponed"])
             self._liken(told["restored"], told["clashing"])
+            self._liken(told["next"], told["quits"])
         listed = dice.sample(listed)
-        if "heir" in told:
-            upper, lower = sorted(listed.index(told[each]) for each in ("postponed", "heir"))
-            listed[upper], listed[lower] = told["postponed"], told["heir"]
+        for first, second in (("postponed", "heir"), ("quits", "next")) * ("heir" in told):
+            upper, lower = sorted(listed.index(told[each]) for each in (first, second))
+            listed[upper], listed[lower] = told[first], told[second]
         return listed
 
     def _liken(self, starter: _Starter, model: _Starter) -> None:
@@ -125,19 +112,22 @@ class _Intake:
             for each in self.starters
         ]
         hiding = (Filter(2, tuple(sorted(_EMPLOYED))),) * (self.case.difficulty == 3)
-        book = staff.Workbook(self.work, _BOOK, {_SHEET: [_HEADINGS, *rows]}, hiding)
+        book = staff.Workbook(self.work, wording.BOOK, {wording.SHEET: [_HEADINGS, *rows]}, hiding)
         for row, each in enumerate(self.starters, 1):
             if each.story:
                 why = f"The list has the contract and the starting day of {each.name}."
-                self.work.read(book.see(_SHEET, row, "Contract"), why, book.file, UserAccount)
+                self.work.read(
+                    book.see(wording.SHEET, row, "Contract"), why, book.file, UserAccount
+                )
         return book
 
     def _turns(self, starter: _Starter) -> list[tuple[Person, str]]:
         """The conversation about a starter, whose fields this corrects."""
         name, clerk, manager = starter.name, self.clerk, starter.manager
-        asks, later = self.dice.choice(_REMOTE).format(name), starter.starts + timedelta(14)
+        asks, later = self.dice.choice(wording.REMOTE).format(name), starter.starts + timedelta(14)
         delay = f"{name} has to work a longer notice, and joins us on {day_text(later)}."
-        starter.wants_remote = starter.story in ("remote", "agency", "hired", "advanced")
+        wishes = "remote", "agency", "hired", "advanced", "roving"
+        starter.wants_remote = starter.story in wishes
         match starter.story:
             case "remote" | "agency" | "hired":
                 return [(manager, asks)]
@@ -158,15 +148,27 @@ class _Intake:
             case "meddled":
                 rumour = f"I also hear that the first day may slip to {day_text(later)}."
                 return [(self.managers[0], f"{asks} {rumour}")]
+            case "quiet" | "quits" | "next":
+                return [(manager, self.dice.choice(wording.SMALL_THINGS).format(name))]
         return []
 
     def read_mail(self) -> None:
+        is_hard = self.case.difficulty == 3
         for starter in self.starters:
             subject, age = f"About {starter.name}", self.dice.between(8, 20)
+            lead = self.dice.choice(wording.WELCOMES).format(starter.name) * is_hard
             turns = [(who, age - 2 * n, says) for n, (who, says) in enumerate(self._turns(starter))]
-            for fact in self.mail.thread(subject, *turns):
+            for fact in self.mail.thread(subject, *turns, lead=lead):
                 why = f"The mail bears on whether and how {starter.name} is set up."
                 self.work.read(fact, why, UserAccount)
+        for starter in (each for each in self.starters if each.story == "deskbound"):
+            says = (
+                "Everyone who starts under me will be out at customers, and must sign in from "
+                "there."
+            )
+            but = f"I forgot that {starter.first} minds our desk, and so has no need of that."
+            for fact in self.mail.thread("Lockers", (self.rover, 9, says), (self.rover, 6, but)):
+                self.work.read(fact, "A manager speaks for all their starters.", UserAccount)
 
     def plant_clash(self) -> None:
         """An older account has the user name that one starter would get."""
@@ -184,25 +186,43 @@ class _Intake:
         """Of those who start in the week."""
         taken, names = {each.user for each in self.work.store[UserAccount]}, {}
         for each in self.starters:
-            if each.starts < self.monday + timedelta(7):
+            if each.is_coming and each.starts < self.monday + timedelta(7):
                 stem = each.stem(self.letters)
                 options = (stem, *(f"{stem}{number}" for number in range(2, 30)))
                 names[each] = next(name for name in options if name not in taken)
                 taken.add(names[each])
         return names
 
-    def add_accounts(self, users: dict[_Starter, str]) -> None:
-        work = self.work
-        for starter in sorted(users, key=lambda each: each.story == "hired"):
-            if starter.story == "hired":
-                starter.contract = _EMPLOYED[0]
-                says = f"{starter.name} is now our own permanent hire, and not from the agency."
-                news = work.arrives(self.clerk, "A contract has changed", says)
-                work.read(see(news, says), "A later message changes a contract.", UserAccount)
-            name, user, role, is_remote = values = starter.account(users[starter])
-            work.goals.append(Add("accounts", values))
+    def _accounts(self) -> dict[_Starter, tuple[str, str, str, bool]]:
+        return {each: each.account(user) for each, user in self.user_names().items()}
+
+    def add_accounts(self) -> dict[_Starter, str]:
+        """Returns the user names, as they are after all the news."""
+        told, news, plans = {e.story: e for e in self.starters}, list[News](), [self._accounts()]
+        if starter := told.get("hired"):
+            starter.contract = _EMPLOYED[0]
+            says = f"{starter.name} is now our own permanent hire, and not from the agency."
+            news.append(
+                News(self.clerk, "Paperwork", says, 0.4, "It changes a contract.", [UserAccount])
+            )
+            plans.append(self._accounts())
+        if starter := told.get("quits"):
+            says = f"{told['quiet'].name} has sent back the signed contract, just as it was."
+            news.append(News(self.clerk, "More paperwork", says, 0.6))
+            starter.is_coming, decides = False, (UserAccount, File, Event)
+            says = f"{starter.name} has had a better offer, and will not be joining us."
+            news.append(
+                News(self.clerk, "The last of the post", says, 0.9, "A starter drops out.", decides)
+            )
+            plans += [plans[-1], self._accounts()]
+        steps = []
+        for each, values in plans[-1].items():
+            steps.append(Step([Add("accounts", values)], needed([plan[each] for plan in plans])))
+            name, user, role, is_remote = values
             fields = {"name": same_text(name), "user": user, "role": role, "is_remote": is_remote}
             self.expect.append(Added(UserAccount, **fields))
+        work_through(self.work, steps, news, UserAccount)
+        return {each: values[1] for each, values in plans[-1].items()}
 
     def book_induction(self, minutes: int) -> Event:
         """Fill Friday so that the first gap is a quarter of an hour too short."""
@@ -247,8 +267,9 @@ def set_up_starters(case: Case) -> Job:
     names, and fit their induction into the calendar."""
     intake = _Intake(case)
     work, clerk, (extra, old_extra) = intake.work, intake.clerk, case.dice.sample((15, 30, 45), 2)
-    title, outdated = "New starter checklist", _rules(clerk, intake.old_letters, old_extra)
-    rules = work.rulebook(title, _rules(clerk, intake.letters, extra), outdated)
+    title, share = "New starter checklist", case.level(15, 15, 5)
+    outdated = wording.rules_text(clerk, intake.old_letters, share, old_extra)
+    rules = work.rulebook(title, wording.rules_text(clerk, intake.letters, share, extra), outdated)
     work.goals += rules[:2]
     work.read(rules[2], "The edition in force says how a user name is made.", UserAccount, File)
     work.read(rules[3], "The rule gives each account's type.", UserAccount)
@@ -257,18 +278,21 @@ def set_up_starters(case: Case) -> Job:
     book = intake.plant_list()
     intake.read_mail()
     intake.plant_clash()
-    intake.add_accounts(users := intake.user_names())
+    users = intake.add_accounts()
     cells = {
-        book.cell(_SHEET, intake.starters.index(each) + 1, "User name"): user
+        book.cell(wording.SHEET, intake.starters.index(each) + 1, "User name"): user
         for each, user in users.items()
     }
     work.goals += [Enter(cell, user) for cell, user in cells.items()]
-    filled = Expected(book.book).cells(_SHEET, {(c.row, c.column): u for c, u in cells.items()})
-    induction = intake.book_induction(15 * len(users) + extra)
+    filled = Expected(book.book).cells(
+        wording.SHEET, {(c.row, c.column): u for c, u in cells.items()}
+    )
+    induction = intake.book_induction(share * len(users) + extra)
     short = induction._replace(end=induction.end - timedelta(minutes=15))
     miss = [*work.goals, Save(short)]
     work.goals.append(Save(induction))
     work.dropped += [Dropped(UserAccount)] * (case.difficulty > 1)
+    work.dropped += [Dropped(File, book.id)] * (case.difficulty == 3)
     week = f"the week of Monday {day_text(intake.monday)}"
     asked = case.say(
         f"Set up everyone who starts in {week}, as the {title} says. Watch my mail for changes.",

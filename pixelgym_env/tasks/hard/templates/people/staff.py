@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 
+from pixelgym_env.tasks.hard.pleasantries import wrapped
 from pixelgym_env.tasks.hard.workplace import Workplace
 from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.app import See
-from pixelgym_env.tasks.office.apps.mail.records import INBOX, Folder, Message
+from pixelgym_env.tasks.office.apps.mail.records import INBOX, Folder, Message, Party
+from pixelgym_env.tasks.office.apps.mail.seeding import moment
 from pixelgym_env.tasks.office.apps.sheets.book import Book, Filter, Sheet, Style
 from pixelgym_env.tasks.office.apps.sheets.ledgers import table_sheet
 from pixelgym_env.tasks.office.apps.sheets.places import Cell, Tab
 from pixelgym_env.tasks.office.dice import Dice
 from pixelgym_env.tasks.office.drive import DOCUMENTS, File
 from pixelgym_env.tasks.office.people import COLLEAGUES, ME, Person
-from pixelgym_env.tasks.office.templates.mail.planting import Scene, see
+from pixelgym_env.tasks.office.templates.mail.planting import see
 
 
 def new_names(dice: Dice, count: int, taken: Sequence[Person] = ()) -> list[tuple[str, str]]:
@@ -53,12 +55,17 @@ def namesake(work: Workplace, person: Person, of: Person) -> Person:
     return person
 
 
-def officer(work: Workplace) -> Person:
-    """A new person at the user's firm, who has therefore written no mail but what is planted."""
+def newcomers(work: Workplace, count: int) -> list[Person]:
+    """New people at the user's firm, who have therefore written no mail but what is planted."""
     people = work.store[Person]
-    [name] = new_names(work.dice, 1, [*people])
-    work.store = work.store.put(made := renamed(people[ME]._replace(id=people.new_id()), *name))
+    names = enumerate(new_names(work.dice, count, [*people]), people.new_id())
+    made = [renamed(people[ME]._replace(id=key), *name) for key, name in names]
+    work.store = work.store.put(*made)
     return made
+
+
+def officer(work: Workplace) -> Person:
+    return newcomers(work, 1)[0]
 
 
 def impostor(person: Person) -> Person:
@@ -80,17 +87,23 @@ class Correspondence:
             self.folder = work.store[Folder].new_id()
             work.store = work.store.put(Folder(self.folder, name))
 
-    def thread(self, subject: str, *turns: tuple[Person, int, str]) -> list[See]:
-        """Plant a conversation from each message's sender, age in days and text. Returns the
-        fact of each text."""
-        facts = []
-        with self.work.planting(Scene) as scene:
-            last: Message | None = None
-            for sender, days, says in turns:
-                title = f"Re: {subject}" if last else subject
-                last = scene.mail(sender, self.folder, days, says, last, subject=title)
-                facts.append(see(last, says))
-        return facts
+    def thread(
+        self, subject: str, *turns: tuple[Person, int, str], lead: str = "", folder: int = 0
+    ) -> list[See]:
+        """Plant a conversation from each message's sender, age in days and point. Returns the
+        fact of each point. The first message starts with `lead`, and level 3 adds small talk."""
+        work, dice, me = self.work, self.work.dice, self.work.store[Person][ME]
+        first, to, made = work.store[Message].new_id(), (Party.of(me),), list[Message]()
+        for key, (sender, days, says) in enumerate(turns, first):
+            start = "" if made else lead
+            text = wrapped(dice, says, start) if work.case.difficulty == 3 else f"{start} {says}"
+            greeting, end = dice.choice(("Hi", "Hello", "Dear")), dice.choice(("Thanks", "Best"))
+            body = f"{greeting} {me.first},\n{text.strip()}\n{end},\n{sender.first}"
+            title, when = "Re: " * bool(made) + subject, moment(work.store.now, days, dice)
+            place = key, first, folder or self.folder
+            made.append(Message(*place, Party.of(sender), to, title, body, when, dice.chance(0.7)))
+        work.store = work.store.put(*made)
+        return [see(message, turn[2]) for message, turn in zip(made, turns, strict=True)]
 
 
 class Workbook:

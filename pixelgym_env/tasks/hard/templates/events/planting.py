@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date, datetime, timedelta
 from typing import Any
 
+from pixelgym_env.tasks.hard.pleasantries import wrapped
 from pixelgym_env.tasks.hard.workplace import Workplace
 from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.app import See
@@ -68,6 +69,7 @@ class EventDesk(Workplace):
         self.me = self.store[Person][ME]
         self._names = {word for each in self.store[Person] for word in (each.first, each.last)}
         self._events: list[Event] = []
+        self._points: dict[int, list[str]] = {}
 
     def put(self, *records: Any) -> None:
         self.store = self.store.put(*records)
@@ -123,9 +125,12 @@ class EventDesk(Workplace):
         return [first + timedelta(h // 9, 3600 * (h % 9) + 60 * self.dice.below(50)) for h in hours]
 
     def mail(
-        self, sender: Person, about: str | Message, says: str, when: int | datetime
+        self, sender: Person, about: str | Message, says: str, when: int | datetime, lead: str = ""
     ) -> Message:
-        """Plant mail in the inbox, with a subject or as a reply, at a time or some days ago."""
+        """Plant mail in the inbox, with a subject or as a reply, at a time or some days ago.
+
+        It starts with `lead`. At level 3, small talk pushes what it `says` out of the preview.
+        """
         dice, key = self.dice, self.store[Message].new_id()
         if isinstance(about, str):
             thread, subject = key, about
@@ -134,7 +139,9 @@ class EventDesk(Workplace):
         if isinstance(when, int):
             when = seeding.moment(self.store.now, when, dice)
         greeting, end = dice.choice(("Hi", "Hello", "Dear")), dice.choice(("Thanks", "Best"))
-        body = f"{greeting} {self.me.first},\n{says}\n{end},\n{sender.first}"
+        self._points[key] = [each for each in (lead, says) if each]
+        text = wrapped(dice, says, lead) if self.level == 3 else "\n".join(self._points[key])
+        body = f"{greeting} {self.me.first},\n{text}\n{end},\n{sender.first}"
         parties = Party.of(sender), (Party.of(self.me),)
         self.put(
             made := Message(key, thread, INBOX, *parties, subject, body, when, dice.chance(0.6))
@@ -147,7 +154,8 @@ class EventDesk(Workplace):
 
     def read_mail(self, message: Message, why: str, *decides: Subject) -> None:
         """The oracle's next goal is to read what a planted message says."""
-        self.read(see(message, message.text.split("\n")[1]), why, *decides)
+        for text in self._points[message.id]:
+            self.read(see(message, text), why, *decides)
 
     def event(self, name: str, day: date, span: Span, **fields: Any) -> Event:
         """An event with an id of its own, which `plant_events` puts in the calendar."""

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from datetime import date, timedelta
-from typing import NamedTuple
 
+from pixelgym_env.tasks.hard.midway import News, Step, clue, needed, work_through
+from pixelgym_env.tasks.hard.templates.events import closure_wording as wording
+from pixelgym_env.tasks.hard.templates.events.closure_wording import Needs
 from pixelgym_env.tasks.hard.templates.events.planting import EventDesk, spoken
 from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.answers import Names
@@ -12,8 +14,10 @@ from pixelgym_env.tasks.office.apps.calendar.commands import Save
 from pixelgym_env.tasks.office.apps.calendar.records import (
     ACCEPTED,
     DECLINED,
+    TEAM,
     TENTATIVE,
     UNANSWERED,
+    WORK,
     Event,
     Guest,
     Room,
@@ -24,64 +28,23 @@ from pixelgym_env.tasks.office.apps.calendar.repeats import WEEKLY
 from pixelgym_env.tasks.office.apps.calendar.route import Lane
 from pixelgym_env.tasks.office.apps.calendar.seeding import MEETINGS
 from pixelgym_env.tasks.office.expectations import Pattern
-from pixelgym_env.tasks.office.people import ME
+from pixelgym_env.tasks.office.people import ME, Person
 from pixelgym_env.tasks.office.template import Case, Job, template
 from pixelgym_env.tasks.office.templates.calendar.planting import Edited, invited, search, see
 from pixelgym_env.tasks.office.templates.mail.planting import same_text
 from pixelgym_env.tasks.office.twists import Dropped
 
-_TITLE, _REGISTER, _STAIRS = "Room closure procedure", "Room register", "Stairs only"
-_CLOSES_AT = 750
-
-
-class _Needs(NamedTuple):
-    """What a meeting's replies and notes add to its list of guests."""
-
-    declined: int = 0
-    seats: int = 0
-    video: bool = False
-    step_free: bool = False
-    notes: Sequence[str] = ("Bring the latest figures.", "The agenda follows the day before.")
-
-
-_REMOTE = "{} is abroad that week and will be on the screen.", "{} is dialling in from home."
-_HURT = "{} is on crutches for another month.", "{} will be in a wheelchair after the operation."
-_VISITORS = "Two auditors will sit in; they have no invitation.", "{} is bringing both trainees."
-_KINDS = (
-    _Needs(declined=2),
-    _Needs(seats=2, notes=_VISITORS),
-    _Needs(step_free=True, notes=_HURT),
-    _Needs(seats=-1, video=True, notes=_REMOTE),
-    _Needs(declined=1, seats=1, notes=("Our new intern will come along to take the minutes.",)),
-    _Needs(notes=("{} had meant to dial in, but will be with us in person after all.",)),
-    _Needs(1, -1, True, True, ("{} joins by camera. {} cannot manage steps at present.",)),
-    _Needs(notes=("{} is off the crutches at last, and is taking the stairs again.",)),
-    _Needs(declined=1, notes=("The two auditors who were to sit in have called it off.",)),
-)
-
-
-def _rules(manager: str, fallback: str, is_current: bool) -> list[str]:
-    who = "who has not declined" if is_current else "who has accepted"
-    return [
-        f"Only {manager} of Facilities says when a room is out of use, and the latest word counts.",
-        "Every meeting that you organize in the room, and that overlaps the closure even in part, "
-        "keeps its time and gets the free room with the fewest seats that meets its needs. Of a "
-        "repeating meeting, change only the occurrences in the closure.",
-        f"A meeting needs a seat for you, for each guest {who}, and for anyone else whom its notes "
-        "say will come. Someone who joins from elsewhere takes no seat, but the room needs video.",
-        "If the notes say that someone cannot walk freely, the way there must have no stairs.",
-        f"The workbook {_REGISTER} says how each room is reached. Its remarks overrule Calendar.",
-        f'If no room will do, set the meeting to No room, and its location to "{fallback}".',
-        "Meetings that other people organize are theirs to move. Leave them as they are.",
-    ]
+_CLOSES_AT, _STARTS = 750, range(450, 1080, 90)
 
 
 class _Closure(EventDesk):
     def __init__(self, case: Case) -> None:
         super().__init__(case)
         dice = self.dice
-        self.days = self.workdays(case.level(2, 3, 5), 2)
+        self.days = self.workdays(case.level(2, 3, 7), 2)
         self.manager, self.staff = self.newcomer(title="Facilities"), self.colleagues(20)
+        self.lame, self.hurt = self.newcomer(), self.newcomer()
+        """Guests who mail that they cannot climb stairs, one beforehand and one late in the job."""
         self.fallback, self.old_fallback = dice.sample(("Online", "Video call", "Remote"), 2)
         *rooms, closing, largest = sorted(self.store[Room], key=lambda each: each.seats)
         self.broken, self.reserved, *others = (each.id for each in dice.sample(rooms[1:6]))
@@ -93,9 +56,10 @@ class _Closure(EventDesk):
                 self.rooms[at] = each._replace(has_video=True)
         self.lost: tuple[int, date] | None = None
         """A room that Facilities takes for a day, once the work has begun."""
-        self.needs: dict[Event, _Needs] = {}
+        self.limping = [self.lame]
+        self.needs: dict[Event, Needs] = {}
         projects = content.distinct(dice, content.project, 4)
-        self.titles = dice.sample([f"{p} {kind}" for p in projects for kind in MEETINGS], 24)
+        self.titles = dice.sample([f"{p} {kind}" for p in projects for kind in MEETINGS], 42)
 
     def _thinned(self, room: Room, kept: int) -> Room:
         """With at most so many of its bookings on each day, so that most meetings find a room."""
@@ -105,7 +69,7 @@ class _Closure(EventDesk):
             diary = diary.fixing(day, self.dice.sample(spans, min(kept, len(spans))))
         return room._replace(diary=diary)
 
-    def fitting(self, guests: int, needs: _Needs, day: date, span: Span) -> list[Room]:
+    def fitting(self, guests: int, needs: Needs, day: date, span: Span) -> list[Room]:
         """The rooms that will do, from the smallest."""
         return [
             room
@@ -119,28 +83,36 @@ class _Closure(EventDesk):
         ]
 
     def rehoused(self, event: Event) -> Event:
-        rooms = self.fitting(len(event.guests), self.needs[event], event.day, event.span)
-        if rooms:
+        needs = self.needs[event]
+        if any(event.reply_of(each.id) not in ("", DECLINED) for each in self.limping):
+            needs = needs._replace(step_free=True)
+        if rooms := self.fitting(len(event.guests), needs, event.day, event.span):
             return event._replace(room=rooms[0].id)
         return event._replace(room=0, location=self.fallback)
 
-    def meeting(self, day: date, span: Span, needs: _Needs, repeats: bool = False) -> Event:
+    def meeting(self, day: date, span: Span, needs: Needs, repeats: bool = False) -> Event:
         """Its size is one at which overlooking its needs gives another room, if there is one."""
         dice = self.dice
         for size in dice.sample(range(2 + needs.declined, 9)):
-            right, hasty = (self.fitting(size, each, day, span)[:1] for each in (needs, _Needs()))
+            right, hasty = (self.fitting(size, each, day, span)[:1] for each in (needs, Needs()))
             if right and right != hasty:
                 break
-        people = dice.sample(self.staff, size)
+        # Whom the notes name is in no other meeting, on which they would otherwise bear too.
+        named = [self.newcomer() for _ in range(max(each.count("{}") for each in needs.notes))]
+        people = [*named, *dice.sample(self.staff, size - len(named))]
+        if self.level == 3 and size > len(named) and dice.chance(0.6):
+            people[dice.between(len(named), size - 1)] = dice.choice((self.lame, self.hurt))
         replies = [ACCEPTED] * 2 + [DECLINED] * needs.declined
         replies += [dice.choice((ACCEPTED, TENTATIVE, UNANSWERED)) for _ in range(size)]
         notes = dice.choice(needs.notes).format(*(each.name for each in people))
+        if self.level == 3:
+            notes = f"{dice.choice(wording.AGENDAS)} {notes} {dice.choice(wording.HOUSEKEEPING)}"
+        calendar = TEAM if self.level == 3 and dice.chance(0.15) else WORK
         title, guests = self.titles.pop(), invited(people, replies)
         series = {"series": 9, "repeat": WEEKLY} if repeats else {}
+        fields = {"guests": guests, "room": self.closing.id, "calendar": calendar, **series}
         made = [
-            self.event(
-                title, each, span, guests=guests, room=self.closing.id, notes=notes, **series
-            )
+            self.event(title, each, span, notes=notes, **fields)
             for each in (day, day - timedelta(7), day + timedelta(7))[: 3 if repeats else 1]
         ]
         self.needs[made[0]] = needs
@@ -155,18 +127,21 @@ class _Closure(EventDesk):
 
     def plant_meetings(self) -> tuple[list[Event], list[Event], list[Event]]:
         """The meetings to move, those of other people, and those just outside the closure."""
-        dice, days, count = self.dice, self.days, self.case.level(3, 5, 12)
+        dice, days = self.dice, self.days
+        count = self.case.level(3, 5, dice.between(30, 33))
 
         def span(base: int) -> Span:
-            start = base + 15 * dice.below(3)
-            return start, start + dice.choice((45, 60, 90))
+            start = base + 15 * dice.below(2)
+            return start, start + dice.choice((45, 60, 75))
 
         first = (days[0], (_CLOSES_AT - 30, _CLOSES_AT + 30))
-        weekly, last = (days[1], span(510)), (days[-1], span(960))
-        free = [(day, base) for day in days for base in (510, 660, 810, 960)][2:-1]
-        free = dice.sample([each for each in free if each != (days[1], 510)])
+        repeats_on = days[self.case.level(1, 1, 2)]
+        weekly, last = (repeats_on, span(_STARTS[0])), (days[-1], span(_STARTS[-1]))
+        free = [(day, base) for day in days for base in _STARTS][4:-1]
+        free = dice.sample([each for each in free if each != (repeats_on, _STARTS[0])])
         slots = [first, weekly, last, *((day, span(base)) for day, base in free[: count - 3])]
-        kinds = dice.sample((*_KINDS, *_KINDS[1:4])[:count])
+        more = [dice.choice((*wording.KINDS, *[Needs()] * 9)) for _ in range(count)]
+        kinds = dice.sample((*wording.KINDS, *more)[:count])
         mine = [
             self.meeting(*slot, needs, slot is weekly and self.level > 1)
             for slot, needs in zip(sorted(slots), kinds, strict=True)
@@ -174,7 +149,7 @@ class _Closure(EventDesk):
         if self.level > 1:
             self.crowd_out(dice.choice(mine[2:]))
         after = days[-1] + timedelta(3 if days[-1].weekday() == 4 else 1)
-        outside = [self.meeting(day, span(510), _Needs()) for day in (days[0], after)]
+        outside = [self.meeting(day, span(540), Needs()) for day in (days[0], after)]
         theirs = [
             self.event(
                 self.titles.pop(),
@@ -190,6 +165,9 @@ class _Closure(EventDesk):
         self.plant_events(loses_room=lambda each: each.room == self.closing.id or each.day in days)
         return mine, theirs[:-1], outside
 
+    def _attended(self, events: Sequence[Event], person: Person) -> list[Event]:
+        return [each for each in events if each.reply_of(person.id) not in ("", DECLINED)]
+
     def read_notices(self, mine: Sequence[Event], outside: Sequence[Event]) -> None:
         room, days = self.closing.name, self.days
         says = (
@@ -204,6 +182,9 @@ class _Closure(EventDesk):
             longer = self.mail(self.manager, notice, says, 5)
             self.read_mail(longer, "A reply extends the closure.", mine[-1], outside[1], "answer")
         if self.level > 2:
+            says = "My knee is being operated on, so stairs are beyond me for the next two months."
+            note = self.mail(self.lame, f"Our meetings in {room}", says, 3)
+            self.read_mail(note, "A guest cannot climb stairs.", *self._attended(mine, self.lame))
             says = f"A fitter told me that we can use it again from {spoken(days[-2])}. Good news!"
             self.mail(self.newcomer(first=self.manager.first), notice, says, 2)
 
@@ -214,10 +195,12 @@ class _Closure(EventDesk):
         }
         rooms, rows = sorted([*self.rooms, self.closing]), [["Room", "Access", "Remarks"]]
         for room in rooms:
-            access = _STAIRS if room.id in self.upstairs else self.dice.choice(("Lift", "Level"))
+            access = (
+                wording.STAIRS if room.id in self.upstairs else self.dice.choice(("Lift", "Level"))
+            )
             remark = remarks.get(room.id) or self.dice.choice(("", "", "New chairs", "Repainted"))
             rows.append([room.name, access, remark])
-        register = self.workbook(_REGISTER, {"Rooms": rows})
+        register = self.workbook(wording.REGISTER, {"Rooms": rows})
         for row, room in enumerate(rooms, 1):
             if room.id in remarks:
                 self.read(register.see("Rooms", row, 2), "A remark limits a room's use.", *mine)
@@ -231,33 +214,48 @@ class _Closure(EventDesk):
             lane = See("calendar", Lane(Room, room.id, each.day), room.name[:8])
             self.read(lane, "The rooms' times show which of them is free.", each)
         self.goals.append(search(self.closing.name))
-        for each in sorted((*mine, *theirs), key=lambda each: each.start):
-            if each in theirs:
-                self.read(see(each, "Organizer"), "Someone else organizes it.", "answer")
-            else:
-                self.read(see(each, each.notes), "The notes say what the room must offer.", each)
-                self.read(
-                    see(each, f"{len(each.guests)} guests"), "The replies give its size.", each
-                )
+        for each in theirs:
+            self.read(see(each, "Organizer"), "Someone else organizes it.", "answer")
 
-    def move(self, mine: Sequence[Event]) -> None:
-        """Half way through, Facilities takes a room that an early meeting has been given."""
-        early = {each: self.rehoused(each) for each in mine[: len(mine) // 2]}
-        self.goals += [Save(each) for each in early.values()]
-        if self.level > 1 and (housed := [each for each in early.values() if each.room]):
+    def news(self, mine: Sequence[Event], plans: list[list[Event]]) -> list[News]:
+        """Adds to `plans` where the meetings belong after each message. Facilities takes a room
+        that an early meeting has been given, and at level 3 a guest then has a fall."""
+        news, housed = list[News](), [each for each in plans[0][: len(mine) // 2] if each.room]
+        if self.level > 1 and housed:
             moved = self.dice.choice(housed)
             self.lost = moved.room, moved.day
             says = (
                 f"The furniture has to go somewhere, so {self.store[Room][moved.room].name} is out "
                 f"of use for all of {spoken(moved.day)} as well, whatever Calendar shows."
             )
-            news = self.arrives(self.manager, "One more room", says, len(early), Event)
-            that_day = [each for each in mine if each.day == moved.day]
-            self.read_mail(news, "A second room is out of use for a day.", *that_day)
-        self.goals += [Save(new) for e in mine if (new := self.rehoused(e)) != early.get(e)]
+            that_day, why = [e for e in mine if e.day == moved.day], "A second room is out of use."
+            news.append(News(self.manager, "The works", says, 0.5, why, that_day))
+            plans.append([*map(self.rehoused, mine)])
+        if self.level == 3:
+            usual = "The electricians will leave their van in the yard, and their ladders in it."
+            says = "I came off my bicycle last night, and will be on crutches for three months."
+            attended = self._attended(mine, self.hurt)
+            news.append(News(self.manager, "The works", usual, 0.7))
+            news.append(
+                News(self.hurt, "See you soon", says, 0.9, "It rules out stairs.", attended)
+            )
+            self.limping.append(self.hurt)
+            plans += [plans[-1], [*map(self.rehoused, mine)]]
+        return news
 
-    def expected(self, event: Event) -> Pattern:
-        if room := self.rehoused(event).room:
+    def move(self, mine: Sequence[Event]) -> list[Event]:
+        """Returns the meetings as they must end."""
+        plans, steps = [[*map(self.rehoused, mine)]], []
+        news = self.news(mine, plans)
+        for each, *ends in zip(mine, *plans, strict=True):
+            notes = clue(self, see(each, each.notes), "The notes say what it needs.", each)
+            size = clue(self, see(each, f"{len(each.guests)} guests"), "It gives the size.", each)
+            steps.append(Step([notes, size, Save(ends[-1])], needed(ends)))
+        work_through(self, steps, news, Event)
+        return plans[-1]
+
+    def expected(self, event: Event, moved: Event) -> Pattern:
+        if room := moved.room:
             return Edited(event, room=room)
         pattern = Edited(event, room=0, location=self.fallback)
         pattern.fields = {"room": 0, "location": same_text(self.fallback)}
@@ -274,7 +272,9 @@ def rehouse_meetings(case: Case) -> Job:
     mine, theirs, outside = work.plant_meetings()
     name = work.manager.name
     rules = work.rulebook(
-        _TITLE, _rules(name, work.fallback, True), _rules(name, work.old_fallback, False)
+        wording.TITLE,
+        wording.rules_text(name, work.fallback, True),
+        wording.rules_text(name, work.old_fallback, False),
     )
     work.read(rules[1], "The rule says which meetings move, and to which room.", *mine, *outside)
     work.read(rules[2], "The edition in force says who takes a seat.", *mine)
@@ -282,17 +282,21 @@ def rehouse_meetings(case: Case) -> Job:
     work.read_notices(mine, outside)
     work.read_register(mine)
     work.read_meetings(mine, theirs)
-    work.move(mine)
-    work.dropped += [Dropped(Event, mine[-3].id)] * (case.difficulty == 3)
+    expect, routes = [*map(work.expected, mine, work.move(mine))], {}
+    if case.difficulty == 3:
+        work.dropped += [Dropped(Event, each.id) for each in case.dice.sample(mine[-10:], 3)]
+        routes["calendar"] = lambda home: home.toggling(TEAM)
     room = work.closing.name
     asked = case.say(
         f"{room} is closing for works; the dates are in my mail. Rehouse my meetings as the "
-        f"document {_TITLE} says. Which meetings in the closure are for other people to move?",
+        f"document {wording.TITLE} says. Which meetings in the closure are for other people to "
+        "move?",
         f"Facilities has mailed that the room {room} will be shut. Please apply the document "
-        f"{_TITLE} to my calendar, and tell me which affected meetings others have to move.",
+        f"{wording.TITLE} to my calendar, and tell me which affected meetings others have to move.",
         f"My meetings cannot stay in {room} during the works that I was mailed about. Sort them "
-        f"out by the document {_TITLE}, and list the affected ones that are not mine to move.",
+        f"out by the document {wording.TITLE}, and list the affected ones that are not mine to "
+        "move.",
     )
     miss = [*work.goals, Save(outside[0]._replace(room=0))]
     answer = Names([each.name for each in theirs], "their titles")
-    return work.job(asked, expect=[*map(work.expected, mine)], answer=answer, near_miss=miss)
+    return work.job(asked, expect=expect, answer=answer, near_miss=miss, routes=routes)

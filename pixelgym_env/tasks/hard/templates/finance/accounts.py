@@ -1,27 +1,29 @@
 """What the finance workflows share: their workbooks, and the mail that amends the records."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from pixelgym_env.tasks.hard.workplace import Workplace
+from pixelgym_env.tasks.hard.correspondence import Correspondence
 from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.app import See
-from pixelgym_env.tasks.office.apps.mail.records import Message
+from pixelgym_env.tasks.office.apps.mail.records import ARCHIVE, INBOX, Folder, Message, own_folders
 from pixelgym_env.tasks.office.apps.sheets.book import Book, Filter, Style
 from pixelgym_env.tasks.office.apps.sheets.cell_commands import Enter
 from pixelgym_env.tasks.office.apps.sheets.expected import Expected
 from pixelgym_env.tasks.office.apps.sheets.ledgers import table_sheet
 from pixelgym_env.tasks.office.apps.sheets.places import Cell, Tab
+from pixelgym_env.tasks.office.dice import Dice
 from pixelgym_env.tasks.office.drive import File
 from pixelgym_env.tasks.office.expectations import Changed, Pattern
 from pixelgym_env.tasks.office.people import Person
 from pixelgym_env.tasks.office.template import Case
 from pixelgym_env.tasks.office.templates.files.stage import Stage
-from pixelgym_env.tasks.office.templates.mail.planting import Scene, see
+from pixelgym_env.tasks.office.templates.mail.planting import see
 from pixelgym_env.tasks.office.twists import Subject
 
 Rows = Sequence[Sequence[str]]
+PUT_RIGHT = "If news comes in while you work, put right what you have already done."
 LEAVE_THE_REST = "Change nothing else in the workbook, and keep its rows in their order."
 
 
@@ -63,28 +65,46 @@ class Workbook:
         return Changed(File, self.file.id, content=self._expected.such())
 
 
-class Accounts(Workplace):
+class Accounts(Correspondence):
     """A workplace whose papers carry `name`, which no other file on the drive has."""
 
     def __init__(self, case: Case) -> None:
         super().__init__(case)
-        self.today = case.store.now.date()
         with self.planting(Stage) as stage:
             self.name, self.folder = stage.word(), stage.folder(1)
+        own = [each.id for each in own_folders(self.store[Folder])]
+        self._folders = [INBOX, ARCHIVE, *own][: case.level(1, 2, 5)]
+        self._names = " ".join([each.name for each in self.store[Person]]).lower()
+
+    def reserve(self, names: Iterable[str]) -> None:
+        """No later person or firm will have a name that is part of one of these."""
+        self._names += " " + " ".join(names).lower()
+
+    def _unused(self, make: Callable[[Dice, bool], str]) -> str:
+        while not (name := make(self.dice, True)).isalpha() or name.lower() in self._names:
+            pass
+        self._names += f" {name.lower()}"
+        return name
+
+    def someone(self, at: Person, first: str = "", last: str = "") -> Person:
+        """A new person at the firm of `at`, who is in no address book."""
+        first = first or self._unused(content.first_name)
+        last = last or self._unused(content.last_name)
+        address = f"{first}.{last}@{at.address.partition('@')[2]}".lower()
+        return Person(0, first, last, address, at.company, "")
 
     def colleague(self, first: str = "") -> Person:
         """A new colleague, of whom the mailbox holds nothing so far."""
-        with self.planting(Scene) as scene:
-            return scene.person(first, at=scene.me)
+        key, title = self.store[Person].new_id(), content.job_title(self.dice)
+        made = self.someone(self.me, first)._replace(id=key, title=title)
+        self.store = self.store.put(made)
+        return made
 
-    def outsiders(self, trades: Sequence[str]) -> list[Person]:
-        """For each trade, someone at a new firm. No two firms have the same first word."""
-        stems = content.distinct(self.dice, lambda dice: content.last_name(dice, True), len(trades))
-        with self.planting(Scene) as scene:
-            return [
-                scene.person(at=scene.firm(stem, trade.lower())._replace(company=f"{stem} {trade}"))
-                for stem, trade in zip(stems, trades, strict=True)
-            ]
+    def outsider(self, trade: str, stem: str = "") -> Person:
+        """Someone at a new firm. No two firms have the same first word."""
+        stem = stem or self._unused(content.last_name)
+        domain = f"@{content.slug(stem)}-{trade.lower()}.example"
+        return self.someone(Person(0, "", "", domain, f"{stem} {trade}", ""))
 
     def mail(
         self,
@@ -97,24 +117,21 @@ class Accounts(Workplace):
         **fields: Any,
     ) -> Message:
         """Plant a message. A reply lies with the message that it comes `after`."""
-        with self.planting(Scene) as scene:
-            folder = after.folder if after else folder or scene.somewhere()
-            fields |= {} if after else {"subject": subject}
-            return scene.mail(sender, folder, days, says, after, **fields)
+        folder = after.folder if after else folder or self.dice.choice(self._folders)
+        return self.post(sender, subject, says, days, after, folder, **fields)
 
     def read_mail(
         self, query: str, messages: Sequence[Message], why: str, *decides: Subject
     ) -> None:
         """The oracle searches the mailbox, and reads these of the messages that it finds."""
         if messages:
-            with self.planting(Scene) as scene:
-                self.goals.append(scene.search(query))
+            self.search_mail(query)
         for each in messages:
             self.read(gist(each), why, *decides)
 
-    def subfolder(self, name: str) -> int:
+    def subfolder(self, name: str, parent: int = 0) -> int:
         with self.planting(Stage) as stage:
-            return stage.subfolder(self.folder, name).id
+            return stage.subfolder(parent or self.folder, name).id
 
     def workbook(self, title: str, tables: Mapping[str, Rows], hiding: str = "") -> Workbook:
         """With `hiding`, the first sheet has been left with a filter that hides that text."""

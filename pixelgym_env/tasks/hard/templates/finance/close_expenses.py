@@ -1,5 +1,6 @@
 """Settling a month's expense claims against receipts, limits and what managers have allowed."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import date, timedelta
 from fractions import Fraction
@@ -7,28 +8,42 @@ from typing import NamedTuple
 
 from pixelgym_env.tasks.hard.templates.finance.accounts import (
     LEAVE_THE_REST,
+    PUT_RIGHT,
     Accounts,
     Workbook,
     figure,
-    gist,
     money,
 )
 from pixelgym_env.tasks.office.answers import Number
+from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.files.commands import Tag
-from pixelgym_env.tasks.office.apps.mail.records import Message
+from pixelgym_env.tasks.office.apps.mail.records import Attachment, Message
 from pixelgym_env.tasks.office.drive import File
 from pixelgym_env.tasks.office.expectations import Changed
 from pixelgym_env.tasks.office.people import Person
 from pixelgym_env.tasks.office.template import Case, Job, template
-from pixelgym_env.tasks.office.templates.files.stage import Stage, keys, shown
+from pixelgym_env.tasks.office.templates.files.stage import keys, shown
 from pixelgym_env.tasks.office.templates.mail.planting import day_text
 from pixelgym_env.tasks.office.twists import Dropped
 
-_STORIES = (
-    *("exact", "extras", "allowed", "modest", "late", "euros", "quote", "wrong manager"),
-    *("withdrawn", "relented", "partly", "namesake", "small", "euros over", "inflated", "extras"),
-)
+_STORIES = ("exact", "extras", "allowed", "modest", "late", "euros", "quote", "wrong manager")
 """What is special about each claim. A lower level takes fewer of them."""
+_ALWAYS = (*_STORIES, "fair", "fair", "fair", "not theirs", "refund", "misfiled", "mailed")
+_RARE = (
+    *("withdrawn", "relented", "partly", "namesake", "small", "euros over", "inflated"),
+    *("extras", "refund", "misfiled"),
+)
+_USUAL = ("exact", "exact", "exact", "fare")
+_FAIR = ("fair", "not theirs")
+_FOOTERS = (
+    "Thank you. We hope to see you again soon.",
+    "Show this slip for $5 off your next visit.",
+    "Prices include tax. Please keep this slip.",
+    "Handwritten: collected 12 loyalty points.",
+)
+_REFUNDS = ("Handwritten: ${} given back in cash for the wait.", "Put back on the card: ${}.")
+_FAIR_EXTRA = 20, 3
+"""What a night may cost above the limit during the trade fair: at first, and in the end."""
 _OVER = ("allowed", "late", "wrong manager", "withdrawn", "relented", "partly", "euros over")
 _EXTRAS = {
     "Meal": ("Glass of Merlot", "Draught pilsner", "Gin and tonic", "Half bottle of Prosecco"),
@@ -61,6 +76,9 @@ class _Employee(NamedTuple):
     since: date
     before: Person
 
+    def manager_on(self, day: date) -> Person:
+        return self.manager if day >= self.since else self.before
+
 
 @dataclass
 class _Claim:
@@ -75,7 +93,7 @@ class _Claim:
 
     @property
     def manager(self) -> Person:
-        return self.who.manager if self.day >= self.who.since else self.who.before
+        return self.who.manager_on(self.day)
 
     @property
     def what(self) -> str:
@@ -87,17 +105,20 @@ def _rules(limits: _Limits, folder: str) -> list[str]:
     return [
         "This edition holds for every open claim, whatever its date. Enter in Approved, in "
         f"dollars, what each of them is paid. {LEAVE_THE_REST}",
-        f"A claim's receipt is the scan in {folder} with its claimant's name and its date. A scan "
-        "that shows no payment is no receipt. A claim without a receipt is paid 0, unless it is "
-        f"for ${limits.small} or less: then it is paid as claimed.",
-        "Start from the receipt's total, and take off alcoholic drinks, entertainment and spa or "
-        "sauna charges. Convert euros at the rate that held on the claim's date (sheet Rates).",
+        f"A claim's receipt is the scan with its claimant's name and its date. It is in {folder} "
+        "or a folder inside that, unless the claimant has mailed it. A scan that shows no payment "
+        "is no receipt.",
+        f"A claim without a receipt is paid 0, unless it is for ${limits.small} or less: then it "
+        "is paid as claimed.",
+        "Start from the receipt's total, and take off alcoholic drinks, entertainment, spa or "
+        "sauna charges, and money that it says was returned. Convert euros at the rate that held "
+        "on the claim's date (sheet Rates).",
         f"What remains is limited to ${limits.meal} a diner for a meal, and ${limits.hotel} a "
         "night for a hotel. Taxis have no limit. Nobody is ever paid more than they claimed.",
         "A limit can be lifted or raised only by whoever managed the claimant on the claim's date "
         "(sheet Staff). Managers do this by mail, and their latest word on a claim stands.",
         "In Files, tag a receipt Approved if its claim is paid in full, and Review if it is paid "
-        "less. Other scans get no tag.",
+        f"less. Other scans get no tag, and mailed ones stay in Mail. {PUT_RIGHT}",
     ]
 
 
@@ -106,10 +127,12 @@ class _Month:
 
     def __init__(self, work: Accounts, limits: _Limits) -> None:
         self.work, self.dice, self.limits = work, work.dice, limits
-        dice, stories = work.dice, _STORIES[: work.case.level(3, 8, 16)]
+        dice, stories = work.dice, [*_STORIES[: work.case.level(3, 8, 0)]]
+        stories = stories or work.cases(_ALWAYS, _RARE, _USUAL, 42)
         self.first = (work.today.replace(day=1) - timedelta(1)).replace(day=1)
         self.folder_name = f"{work.name} scans"
         self.folder = work.subfolder(self.folder_name)
+        self.inner = work.subfolder("Handed in late", self.folder) if work.is_long else 0
         self.managers = [work.colleague() for _ in range(3)]
         people = [work.colleague() for _ in range(3)]
         people += [work.colleague(each.first) for each in people]
@@ -121,15 +144,30 @@ class _Month:
         self.rates = dice.sample(range(106, 124), 4)
         """Cents for a euro, in each week of the month."""
         self.mails: list[Message] = []
+        self.mailed: list[tuple[Message, str]] = []
         self._numbers = dice.sample(range(1100, 1190), len(stories))
-        days = [self.first + timedelta(each) for each in dice.sample(range(23), len(stories))]
-        self.claims = sorted(map(self._claim, stories, days), key=lambda each: each.day)
+        days, start = [self.first + timedelta(each) for each in range(23)], dice.between(3, 18)
+        self.fair, days = days[start : start + 4], days[:start] + days[start + 4 :]
+        bosses = Counter(who.manager_on(day) for who in self.staff for day in self.fair)
+        self.host = bosses.most_common(1)[0][0]
+        """The manager who raises the limit for the days of the trade fair."""
+        # Namesakes never claim for the same day, so that a scan belongs to one claim at most.
+        self._slots = dice.sample([(pair, day) for pair in range(3) for day in days])
+        self._stays = dice.sample([(who, day) for who in self.staff for day in self.fair])
+        self.claims = sorted(map(self._claim, stories), key=lambda each: each.day)
 
-    def _claim(self, story: str, day: date) -> _Claim:
+    def _claim(self, story: str) -> _Claim:
         dice, small = self.dice, 100 * self.limits.small
-        is_taxi = story in ("small", "namesake", "modest")
-        kind = "Taxi" if is_taxi else dice.choice(("Meal", "Hotel"))
-        claim = _Claim(story, dice.choice(self.staff), day, kind)
+        is_taxi = story in ("small", "namesake", "modest", "fare")
+        if story in _FAIR:
+            self._stays.sort(
+                key=lambda s: (s[0].manager_on(s[1]) == self.host) == (story == "fair")
+            )
+            claim = _Claim(story, *self._stays.pop(), "Hotel")
+        else:
+            pair, day = self._slots.pop()
+            kind = "Taxi" if is_taxi else dice.choice(("Meal", "Hotel"))
+            claim = _Claim(story, self.staff[pair + 3 * dice.below(2)], day, kind)
         if not is_taxi:
             self._itemise(claim)
             return claim
@@ -138,8 +176,12 @@ class _Month:
         claim.approved = claim.claimed * (story != "namesake")
         name = self.staff[self.staff.index(claim.who) - 3 * (story == "namesake")].person.name
         if story != "small":
-            lines = [f"Passenger: {name}", day_text(day), f"Total {money(fare)}, paid by card"]
-            self._scan(claim, ["Taxi to the station", *lines], story == "modest")
+            lines = [
+                f"Passenger: {name}",
+                day_text(claim.day),
+                f"Total {money(fare)}, paid by card",
+            ]
+            self._scan(claim, ["Taxi to the station", *lines], story != "namesake")
         return claim
 
     def _itemise(self, claim: _Claim) -> None:
@@ -147,7 +189,11 @@ class _Month:
         is_meal, is_euros = claim.kind == "Meal", story.startswith("euros")
         limit = count * (self.limits.meal if is_meal else self.limits.hotel)
         rate, sign = (self.rates[(claim.day.day - 1) // 7], "EUR ") if is_euros else (100, "$")
-        spent = limit + dice.between(14, 40) if story in _OVER else limit - dice.between(1, 6)
+        spent = (
+            limit + dice.between(14, 40)
+            if story in (*_OVER, *_FAIR)
+            else limit - dice.between(1, 6)
+        )
         spent = {"euros over": limit - 1, "euros": limit * 3 // 4}.get(story, spent)
         side = dice.between(5, 12)
         main = f"Set menu, {count} diners" if is_meal else f"Room, {count} nights"
@@ -158,18 +204,30 @@ class _Month:
         total = sum(price for _, price in items)
         claim.claimed = total * rate + 900 * (story == "inflated")
         ceiling = self._correspond(claim, 100 * limit) if story in _OVER else 100 * limit
-        claim.approved = min(spent * rate, ceiling or claim.claimed) * (story != "quote")
+        ceiling += 100 * count * _FAIR_EXTRA[1] * (story in _FAIR and claim.manager == self.host)
+        back = dice.between(6, 19) * (story == "refund")
+        claim.approved = min((spent - back) * rate, ceiling or claim.claimed) * (story != "quote")
         end = "due on the day" if story == "quote" else dice.choice(("paid by card", "paid"))
         lines = [f"Guest: {claim.who.person.name}", day_text(claim.day)]
         lines += [f"{name}: {money(100 * price, sign)}" for name, price in items]
         lines.append(f"Total {money(100 * total, sign)}, {end}")
-        self._scan(claim, lines, story != "quote")
+        footers = {"refund": dice.choice(_REFUNDS).format(back), "quote": "We look forward to it."}
+        self._scan(claim, lines, story != "quote", footers.get(story, ""))
 
-    def _scan(self, claim: _Claim, lines: list[str], is_receipt: bool) -> None:
-        with self.work.planting(Stage) as stage:
-            name, text = f"Scan {self._numbers.pop()}.pdf", "\n".join(lines)
-            claim.scan = stage.plant(self.folder, name, content=text, modified=stage.ago(1, 4))
-        claim.last_line = lines[-1]
+    def _scan(self, claim: _Claim, lines: list[str], is_receipt: bool, footer: str = "") -> None:
+        work, name = self.work, f"Scan {self._numbers.pop()}.pdf"
+        lines += [footer or self.dice.choice(_FOOTERS)] * work.is_long
+        claim.last_line, text = lines[-1], "\n".join(lines)
+        if claim.story == "mailed":
+            says, paper = (
+                "The folder would not open, so here is my scan.",
+                Attachment(name, 48_000, text),
+            )
+            mail = work.mail(claim.who.person, "", says, 2, attachments=(paper,))
+            self.mailed.append((mail, claim.last_line))
+            return
+        folder = self.inner if claim.story == "misfiled" else self.folder
+        claim.scan = work.paper(folder, name, text)
         claim.story = claim.story if is_receipt else "no receipt"
 
     def _correspond(self, claim: _Claim, limit: int) -> int:
@@ -195,6 +253,15 @@ class _Month:
             self.mails.append(self.work.mail(sender, "Second thoughts", says, age - 3))
         return 0 if story in ("allowed", "relented") else limit
 
+    def allow_for_the_fair(self) -> None:
+        work, (first, *_, last) = self.work, self.fair
+        says = f"The trade fair drove prices up. For my people's stays dated {first.day} to "
+        says += f"{last.day} {last:%B}, allow ${_FAIR_EXTRA[0]} a night on top of the limit."
+        self.mails.append(work.mail(self.host, "", says, (work.today - last).days - 1))
+        for manager in self.managers * 2:
+            says = work.aside(manager)[1]
+            self.mails.append(work.mail(manager, "", says, self.dice.between(1, 25)))
+
     def workbook(self, settled: int) -> Workbook:
         dice, number = self.dice, self.dice.between(300, 800)
         rows = []
@@ -217,6 +284,42 @@ class _Month:
         return self.work.workbook(f"{self.work.name} claims", tables, hiding)
 
 
+def _settle(work: Accounts, month: _Month, book: Workbook, rows: range) -> dict[File, str]:
+    """The oracle does what no late mail bears on, and then the rest. Returns the tags."""
+    claims = month.claims
+    entries = [
+        (claim, book.fill("Claims", row, "Approved", figure(claim.approved)))
+        for row, claim in zip(rows, claims, strict=True)
+    ]
+    receipts = {c.scan: c for c in claims if c.scan and c.story != "no receipt"}
+    tags = {s: "Approved" if c.approved == c.claimed else "Review" for s, c in receipts.items()}
+
+    def do(is_late: bool) -> list[File]:
+        work.goals += [entry for claim, entry in entries if (claim.story in changed) == is_late]
+        scans = [s for s, claim in receipts.items() if (claim.story in changed) == is_late]
+        for folder, tag in sorted({(each.parent, tags[each]) for each in scans}):
+            work.goals.append(
+                Tag(keys(s for s in scans if (s.parent, tags[s]) == (folder, tag)), tag)
+            )
+        return scans
+
+    changed = ("late", *_FAIR)
+    done = do(False)
+    if late := next((each for each in claims if each.story == "late"), None):
+        says = f"Our travel money is used up. I take back what I allowed for {late.what}."
+        letters = [(late.manager, says)]
+        if work.is_long:
+            says = "What I allowed for the trade fair was too much. "
+            says += f"Make it ${_FAIR_EXTRA[1]} a night on top of the limit."
+            letters += [(month.host, says), work.aside(month.staff[0].person)]
+        for fact in work.news(letters, len(done) + 1 if work.is_long else 1, File):
+            work.read(fact, "Late mail may take back an exception.", File, "answer")
+        do(True)
+        work.dropped += [Dropped(File, done[-2].id)]
+    work.dropped += [Dropped(File, book.file.id)] * work.is_long
+    return tags
+
+
 @template("finding-the-way", "several-sources", "changing-world", "silent-failure", "memory")
 def close_expenses(case: Case) -> Job:
     """Settle last month's expense claims against their receipts, the policy's limits and what
@@ -224,9 +327,10 @@ def close_expenses(case: Case) -> Job:
     work, dice = Accounts(case), case.dice
     spans = range(35, 61, 5), range(120, 200, 10), range(15, 35, 5)
     limits, old = map(_Limits._make, zip(*(dice.sample(each, 2) for each in spans), strict=True))
-    month, settled = _Month(work, limits), case.level(3, 12, 40)
+    month, settled = _Month(work, limits), case.level(3, 12, 20)
+    if work.is_long:
+        month.allow_for_the_fair()
     book, claims, title = month.workbook(settled), month.claims, f"{work.name} claims policy"
-    receipts = {c.scan: c for c in claims if c.scan and c.story != "no receipt"}
     editions = (_rules(each, f'"{month.folder_name}"') for each in (limits, old))
     for rule in work.rulebook(title, *editions):
         work.read(rule, "The edition in force says what is paid and tagged.", File, "answer")
@@ -235,24 +339,19 @@ def close_expenses(case: Case) -> Job:
     work.read(book.see("Staff", 6, "Since"), "It says who may lift a limit.", book.file)
     if case.difficulty > 1:
         work.read(book.see("Rates", 4, "One euro"), "Each week has its own rate.", book.file)
-    for scan, line in sorted((c.scan, c.last_line) for c in claims if c.scan):
+    scans = [(c.scan, c.last_line) for c in claims if c.scan]
+    for scan, line in sorted(scans, key=lambda each: (each[0].parent, each[0].name)):
         work.read(shown("view", scan, line), "The scan shows what was paid.", scan, book.file)
+    for mail, line in month.mailed:
+        work.search_mail(f"from:{mail.sender.address}")
+        work.read(See("mail", mail.attachments[0], line), "A receipt came by mail.", book.file)
     for manager in month.managers:
         theirs = [each for each in month.mails if each.sender.address == manager.address]
-        work.read_mail(f"from:{manager.address}", theirs, "A manager speaks of a limit.", book.file)
-    entries = [
-        book.fill("Claims", row, "Approved", figure(claim.approved))
-        for row, claim in zip(rows, claims, strict=True)
-    ]
-    if late := next((each for each in claims if each.story == "late"), None):
-        work.goals.append(entries.pop(int(late is claims[0])))
-        says = f"Our travel money is used up. I take back what I allowed for {late.what}."
-        news = work.arrives(late.manager, "Sorry for the late notice", says, 1, File)
-        work.read(gist(news), "A manager takes back an exception.", book.file)
-    tags = {s: "Approved" if c.approved == c.claimed else "Review" for s, c in receipts.items()}
-    full, cut = (keys(s for s in tags if tags[s] == tag) for tag in ("Approved", "Review"))
-    work.goals += [*entries, Tag(full, "Approved"), Tag(cut, "Review")]
-    work.dropped += [Dropped(File, dice.choice(cut))] * (case.difficulty > 1)
+        work.read_mail(
+            f"from:{manager.address}", theirs, "A manager may speak of a limit.", book.file
+        )
+    tags, last = _settle(work, month, book, rows), work.goals[-1]
+    assert isinstance(last, Tag)
     where, when = f'"{book.file.name}"', f"{month.first:%B}"
     asked = case.say(
         f"Close {when}'s expenses: settle every open claim in {where} as the {title} says, "
@@ -266,6 +365,6 @@ def close_expenses(case: Case) -> Job:
         asked,
         expect=[book.pattern(), *(Changed(File, s.id, tags=(tag,)) for s, tag in tags.items())],
         answer=Number(Fraction(sum(each.approved for each in claims), 100), 2),
-        near_miss=[*work.goals[:-1], Tag(cut, "Approved")],
-        other_way=[*work.goals[:-1], *(Tag((key,), "Review") for key in cut)],
+        near_miss=[*work.goals[:-1], Tag(last.keys, "Urgent")],
+        other_way=[*work.goals[:-1], *(Tag((key,), last.tag) for key in last.keys)],
     )

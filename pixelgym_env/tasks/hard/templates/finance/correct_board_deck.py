@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from pixelgym_env.tasks.hard.templates.finance.accounts import Accounts, Workbook
+from pixelgym_env.tasks.hard.templates.finance.accounts import PUT_RIGHT, Accounts, Workbook
 from pixelgym_env.tasks.office.app import See
+from pixelgym_env.tasks.office.apps.files.commands import Tag
 from pixelgym_env.tasks.office.apps.slides import designs, seeding
 from pixelgym_env.tasks.office.apps.slides.deck import At, Deck, Shape, Slide, Theme
 from pixelgym_env.tasks.office.apps.slides.designs import BASELINE
@@ -15,7 +16,8 @@ from pixelgym_env.tasks.office.drive import File
 from pixelgym_env.tasks.office.expectations import Changed, one_of
 from pixelgym_env.tasks.office.people import Person
 from pixelgym_env.tasks.office.template import Case, Job, template
-from pixelgym_env.tasks.office.templates.files.stage import Stage
+from pixelgym_env.tasks.office.templates.files.stage import Stage, keys, shown
+from pixelgym_env.tasks.office.templates.mail.planting import day_text
 from pixelgym_env.tasks.office.templates.slides.planting import WITHIN, cities, figure_of
 from pixelgym_env.tasks.office.twists import Dropped
 from pixelgym_env.ui.kit.swatches import DEEP, PALE, STRONG
@@ -29,6 +31,20 @@ _MEMOS = {
 }
 _INTERNAL = ("Billed to our own {} office", "Work for our colleagues in {}")
 _ONE_OFF = ("One-off: flood repairs", "Office move, not to recur", "Once-only legal settlement")
+_REMARKS = (
+    "The customer was pleased, and may order again next quarter.",
+    "Taken on by telephone. The customer has bought from us before.",
+    "The customer first asked {other} for a price, but bought from us here.",
+    "They asked for ${off},000 off, which we refused.",
+    "All was handed over on the day, as agreed.",
+)
+_FINDINGS = {
+    "lower": ("We later took ${off},000 off for the delay.", "Settled for ${off},000 less."),
+    "higher": ("Extras were added and billed: ${off},000 more.",),
+    "later": ("Booked too soon: the sale was made only on {later}.",),
+    "moved": ("We only did the paperwork here. The sale is that of {other}.",),
+}
+"""How a sale's voucher may differ from the ledger."""
 
 
 @dataclass
@@ -44,7 +60,12 @@ class _Entry:
     code: str = ""
 
 
-def _rules(limit: int, controller: Person) -> list[str]:
+def _rules(limit: int, controller: Person, vouchers: str) -> list[str]:
+    check = (
+        f'Some sales have vouchers in the folder "{vouchers}". A voucher, with any remark on it, '
+        "overrides the ledger. In Files, tag it Review if its amount, office or date then differs "
+        "from the ledger's, and Approved if not."
+    )
     return [
         "An office's figures come from the Posted ledger entries that are dated in the quarter, "
         "with those of any branch that its slide's speaker notes give it for that quarter.",
@@ -52,8 +73,9 @@ def _rules(limit: int, controller: Person) -> list[str]:
         "of dollars, in digits only.",
         "Leave out sales to our own offices. Leave out a cost that will not recur if it is over "
         f"${limit},000. The memos tell which these are.",
-        f"Mail from {controller.name}, and from nobody else, overrides the ledger. Do not edit or "
-        "sort the ledger itself.",
+        *[check] * bool(vouchers),
+        f"Mail from {controller.name}, and from nobody else, overrides all other sources of the "
+        f"figures. It has no bearing on tags. Do not edit or sort the ledger. {PUT_RIGHT}",
         "The light on an office's slide is filled green if its revenue reaches its bar on the "
         "slide Targets, and red if it does not.",
         "On the slide Revenue by office, each bar stands on the axis, and is one point high for "
@@ -74,7 +96,7 @@ class _Ledger:
         for branch, office in zip(branches, (offices[0], ""), strict=False):
             self.add(branch, "Sales", 12, 25, office)
             self.add(branch, "Costs", 4, 9, office)
-        for _ in range(work.case.level(6, 20, 50)):
+        for _ in range(work.case.level(6, 20, 30)):
             entry = self.add(self.dice.choice(offices), self.dice.choice([*_MEMOS]), 5, 40, "")
             if self.dice.chance(0.2):
                 entry.status = self.dice.choice(("Draft", "Void"))
@@ -117,25 +139,72 @@ class _Ledger:
         hiding = "Refunds" * (self.work.case.difficulty == 3)
         return self.work.workbook(f"{self.work.name} ledger", {"Ledger": rows}, hiding)
 
-    def adjust(self, controller: Person, deck: File) -> None:
-        """Plant the mail about some entries, and apply that of the controller which stands."""
+    def _sales(self, office: str) -> list[_Entry]:
+        plain = (each for each in self.entries if each.memo in _MEMOS["Sales"])
+        return [each for each in plain if each.place == each.counts_for == office]
+
+    def vouch(self, folder: int, deck: File) -> dict[File, str]:
+        """Plant a voucher for each sale that counts, and apply it. Returns the vouchers' tags.
+
+        The first three offices lose no whole sale here, since the controller's mail is about them.
+        """
+        work, dice, findings = self.work, self.dice, dict[str, str]()
+        kinds = [*dice.sample(("lower", "higher", ""), 3), "later", "moved"]
+        kinds += [dice.choice((*_FINDINGS, "")) for _ in self.offices[5:]]
+        sales = {office: self._sales(office) for office in self.offices}
+        for office, kind in zip(self.offices, kinds, strict=True):
+            findings[dice.choice(sales[office]).code] = kind
+        tags, later = {}, day_text(self.last + timedelta(1))
+        for entry in sorted((e for own in sales.values() for e in own), key=lambda e: e.code):
+            kind, off = findings.get(entry.code, ""), dice.between(3, 9)
+            other = self.offices[self.offices.index(entry.place) - 1]
+            remark = dice.choice(_FINDINGS.get(kind, _REMARKS))
+            remark = remark.format(off=off, other=other, later=later)
+            lines = [f"Office: {entry.place}", f"Date: {day_text(entry.day)}", entry.memo]
+            lines += [f"Amount: ${entry.thousands},000", f"Remark: {remark}"]
+            paper = work.paper(folder, f"Voucher {entry.code}.pdf", "\n".join(lines))
+            why = "A voucher may override the ledger."
+            work.read(shown("view", paper, lines[-1]), why, paper, deck)
+            entry.thousands += {"lower": -off, "higher": off}.get(kind, 0)
+            entry.counts_for = {"later": "", "moved": other}.get(kind, entry.place)
+            tags[paper] = "Review" if kind else "Approved"
+        return tags
+
+    def adjust(self, controller: Person, deck: File) -> _Entry:
+        """Plant the mail about some entries, and apply that of the controller which stands.
+        Returns a sale that was in doubt for a while."""
         work, dice, offices = self.work, self.dice, self.offices
-        plain = [e for e in self.entries if e.counts_for == e.place and e.memo in _MEMOS["Sales"]]
-        moved, mended, kept, other = dice.sample(plain, 4)
-        moved.counts_for = offices[offices.index(moved.place) - 1]
+        moved, mended, kept = (dice.choice(self._sales(each)) for each in (offices * 2)[:3])
+        moved.counts_for = offices[-1]
         says = f"{moved.code} was booked to the wrong office. It belongs to {moved.counts_for}."
-        mails = [work.mail(controller, "A booking slip", says, 1)]
+        mails = [work.mail(controller, "", says, 1)]
         if work.case.difficulty > 1:
             mended.thousands -= dice.between(6, 15)
-            says = f"Someone mistyped {mended.code}. The contract is for ${mended.thousands},000."
-            mails.append(work.mail(controller, "From the audit", says, 1))
-        if work.case.difficulty > 2:
+            says = f"The audit has settled {mended.code}. It comes to ${mended.thousands},000."
+            mails.append(work.mail(controller, "", says, 1))
+        if work.is_long:
             says = f"The customer of {kept.code} may never pay. Leave that sale out."
-            mails.append(work.mail(controller, "A doubtful one", says, 1))
-            mails.append(work.mail(controller, "", "They have paid, so count it.", 0, mails[-1]))
+            mails.append(work.mail(controller, "", says, 1))
+            says = "They have sent a cheque, so count it."
+            mails.append(work.mail(controller, "", says, 0, mails[-1]))
+            other = dice.choice(self._sales(offices[3]))
             says = f"I believe that {other.code} is a duplicate. Drop it from the board's figures."
-            mails.append(work.mail(work.colleague(controller.first), "Board deck", says, 1))
-        work.read_mail(f"from:{controller.first}", mails, "It speaks of an entry.", deck)
+            mails.append(work.mail(work.colleague(controller.first), "", says, 1))
+            mails += [work.mail(controller, "", work.aside(controller)[1], n) for n in range(1, 5)]
+        work.read_mail(f"from:{controller.first}", mails, "It may speak of an entry.", deck)
+        return kept
+
+
+def _tag(work: Accounts, tags: dict[File, str], controller: Person, deck: File) -> None:
+    """The oracle tags the vouchers, and so hears the last of the doubtful sale."""
+    for tag in ("Review", "Approved"):
+        chosen = keys(each for each in tags if tags[each] == tag)
+        work.goals.append(Tag(chosen, tag))
+    work.dropped.append(Dropped(File, chosen[-work.dice.between(2, 9)]))
+    says = "That cheque has bounced, so go back to what I first said of the sale."
+    letters = [(controller, says), work.aside(work.colleague()), work.aside(controller)]
+    for fact in work.news(letters, len(tags), File):
+        work.read(fact, "Late mail may take a sale out.", deck)
 
 
 def _chart(theme: Theme, title: str, heights: dict[str, int]) -> Slide:
@@ -204,25 +273,34 @@ class _Board:
 
 
 @template(
-    "finding-the-way", "scale", "several-sources", "silent-failure", "precision", held_out=True
+    *("finding-the-way", "scale", "several-sources", "changing-world", "silent-failure"),
+    "precision",
+    held_out=True,
 )
 def correct_board_deck(case: Case) -> Job:
-    """Work out each office's figures for the quarter from the ledger and the controller's mail,
-    and correct the board deck's numbers, lights and chart."""
+    """Work out each office's figures for the quarter from the ledger, its vouchers and the
+    controller's mail, and correct the board deck's numbers, lights and chart."""
     work, dice = Accounts(case), case.dice
-    places, count = cities(dice, case.level(2, 4, 7)), case.level(2, 3, 5)
+    places, count = cities(dice, case.level(2, 4, 9)), case.level(2, 3, 7)
     (limit, old_limit), controller = dice.sample((10, 14, 18), 2), work.colleague()
     ledger = _Ledger(work, places[:count], places[count:], limit)
     book, title = ledger.workbook(), f"{work.name} reporting rules"
     with work.planting(Stage) as stage:
         file = stage.plant(work.folder, f"{work.name} board deck.pptx", modified=stage.ago(0, 1))
-    for rule in work.rulebook(title, _rules(limit, controller), _rules(old_limit, controller)):
-        work.read(rule, "The edition in force says how the deck is made up.", file)
+    vouchers = f"{work.name} vouchers" * work.is_long
+    for rule in work.rulebook(
+        title, *(_rules(n, controller, vouchers) for n in (limit, old_limit))
+    ):
+        work.read(rule, "The edition in force says how the deck is made up.", File)
     for row, entry in enumerate(ledger.entries, 1):
         if entry.day >= ledger.first:
             fact = book.see("Ledger", row, "Memo")
             work.read(fact, "The entry's status and memo say whether it counts.", file)
-    ledger.adjust(controller, file)
+    tags = ledger.vouch(work.subfolder(vouchers), file) if vouchers else {}
+    doubtful = ledger.adjust(controller, file)
+    if tags:
+        _tag(work, tags, controller, file)
+        doubtful.counts_for = ""
     board = _Board(work, file, ledger, places[count:])
     work.read(See("slides", board.at("Targets"), "Targets"), "The bars are the targets.", file)
     for office in ledger.offices:
@@ -241,4 +319,5 @@ def correct_board_deck(case: Case) -> Job:
         f"Using {source} and the {title}, put right whatever is wrong in {deck} for {quarter}.",
     )
     expect = [Changed(File, file.id, content=board.expected.such())]
+    expect += [Changed(File, each.id, tags=(tag,)) for each, tag in tags.items()]
     return work.job(asked, expect=expect, near_miss=work.goals[:-1])

@@ -1,9 +1,11 @@
 """Matching suppliers' invoices to orders and deliveries, and totalling what each is paid."""
 
+from datetime import timedelta
 from typing import NamedTuple
 
 from pixelgym_env.tasks.hard.templates.finance.accounts import (
     LEAVE_THE_REST,
+    PUT_RIGHT,
     Accounts,
     Workbook,
     figure,
@@ -12,21 +14,30 @@ from pixelgym_env.tasks.hard.templates.finance.accounts import (
 )
 from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.mail.commands import Move
-from pixelgym_env.tasks.office.apps.mail.records import INBOX, Attachment, Folder, Message
+from pixelgym_env.tasks.office.apps.mail.records import ARCHIVE, INBOX, Attachment, Folder, Message
 from pixelgym_env.tasks.office.apps.sheets.cell_commands import Enter
 from pixelgym_env.tasks.office.apps.sheets.reading import book_of
 from pixelgym_env.tasks.office.drive import File
 from pixelgym_env.tasks.office.people import Person
 from pixelgym_env.tasks.office.template import Case, Job, template
-from pixelgym_env.tasks.office.templates.mail.planting import changed, keys_of
+from pixelgym_env.tasks.office.templates.mail.planting import changed, day_text, keys_of
 from pixelgym_env.tasks.office.twists import Bait, Dropped
 
-_STORIES = (
-    *("split", "rejected", "at the margin", "late", "agreed", "impostor", "boxes", "paid"),
-    *("too dear", "wrong buyer", "billed before", "second half"),
-)
+_STORIES = ("split", "rejected", "at the margin", "late", "agreed", "impostor")
 """What is special about each invoice. A lower level takes fewer of them."""
-_CLEARED = ("split", "at the margin", "agreed", "boxes", "second half")
+_ALWAYS = (*_STORIES, *["plain"] * 6, "unfiled", "withdrawn", "discount", "reported", "boxes")
+_RARE = (
+    *("paid", "too dear", "wrong buyer", "billed before", "second half", "discount", "unfiled"),
+    *("offer lapsed", "withdrawn"),
+)
+_CLEARED = ("split", "at the margin", "agreed", "boxes", "second half", "plain", "unfiled")
+_CLEARED += ("discount", "offer lapsed")
+_FOOTERS = (
+    "Please quote the invoice's number when you pay.",
+    "The goods remain ours until they are paid for.",
+    "Orders of over $9,000 will earn $50 off from next year.",
+    "Interest of 2% is charged after 60 days.",
+)
 _FOLDERS = _WAITING, _PAY, _QUERY = "Payables", "Cleared to pay", "On query"
 _GOODS = {"Packaging": "cartons", "Print": "posters", "Textiles": "aprons"}
 _GOODS |= {"Lighting": "lamps", "Timber": "shelves", "Ceramics": "mugs"}
@@ -50,17 +61,21 @@ class _Invoice(NamedTuple):
 def _rules(margin: int, treasurer: Person, keeper: Person) -> list[str]:
     return [
         f'Move each invoice in the mail folder "{_WAITING}" to "{_PAY}", or to "{_QUERY}" if any '
-        "rule below queries it. All other mail, credit notes included, stays where it is.",
+        "rule below queries it. So too for any that a supplier on the sheet Suppliers has sent, "
+        "and that is still in the Inbox. All other mail, credit notes included, stays where it is.",
         "Query an invoice that does not come from the supplier's address on the sheet Suppliers, "
-        "or whose number is on the sheet Paid.",
+        "or whose number is on the sheet Paid. Query one that the supplier has taken back by "
+        f"mail, or that {treasurer.name} has stopped by mail.",
         "Query it if it bills more units than are owed for on its order: those received, less "
         f"those rejected, less those already paid. {keeper.name} may report more rejects by mail.",
         f"Query it if its unit price is more than {margin}% above the order's, unless that "
         "order's own buyer has agreed to the price by mail.",
-        "On the sheet Run, a supplier's Amount is the total of its cleared invoices, less its "
-        f'credit notes in "{_WAITING}". Leave out carriage if Suppliers says that it is free.',
-        f"Its Account is the one on Suppliers, unless {treasurer.name} has confirmed another by "
-        f"mail from {treasurer.address}. {LEAVE_THE_REST}",
+        "On the sheet Run, a supplier's Amount is the total of its cleared invoices, which may be "
+        f'0, less its credit notes in "{_WAITING}". Leave out carriage if Suppliers says that it '
+        "is free, and take any reduction that an invoice offers for paying today.",
+        f"Every supplier's Account is the one on Suppliers, unless {treasurer.name} has confirmed "
+        f"another by mail from {treasurer.address}. {LEAVE_THE_REST}",
+        PUT_RIGHT,
     ]
 
 
@@ -70,19 +85,21 @@ class _Purchases:
     def __init__(self, work: Accounts, margin: int, folder: int) -> None:
         self.work, self.dice, self.margin, self.folder = work, work.dice, margin, folder
         dice, level = work.dice, work.case.level
-        self.suppliers = work.outsiders(dice.sample([*_GOODS], level(2, 3, 5)))
+        self.suppliers = [*map(work.outsider, dice.sample([*_GOODS], level(2, 3, 6)))]
         self.accounts = {each: self.account() for each in self.suppliers}
         self.buyers = [work.colleague(), work.colleague()]
         self.orders: list[list[str]] = []
         self.deliveries: list[list[str]] = []
         self.paid: list[list[str]] = []
         self.agreements: list[Message] = []
-        stories, closed = _STORIES[: level(3, 6, 12)], level(2, 8, 22)
+        self.withdrawals: list[Message] = []
+        stories = [*_STORIES[: level(3, 6, 0)]] or work.cases(_ALWAYS, _RARE, ("plain",), 36)
+        closed = level(2, 8, 14)
         count, base = len(stories) + closed, dice.between(41, 88) * 100
         self._orders = [f"PO-{base + each}" for each in dice.sample(range(60), count)]
-        self._numbers = [f"B{base * 3 + each}" for each in dice.sample(range(90), 2 * count)]
+        self._numbers = [f"B{base * 3 + each}" for each in dice.sample(range(180), 2 * count)]
         # Cleared invoices go round the suppliers first, so that every supplier is paid something.
-        stories = tuple(sorted(stories, key=lambda each: each not in _CLEARED))
+        stories = sorted(dice.sample(stories), key=lambda each: each not in _CLEARED)
         self.invoices = [
             self._invoice(story, self.suppliers[at % len(self.suppliers)])
             for at, story in enumerate(stories)
@@ -119,15 +136,26 @@ class _Purchases:
             says = f"{supplier.company} want {money(price)} each for the {goods} of {order}. "
             says += dice.choice(("I told them that we accept.", "That is all right with me."))
             sender = buyer if story == "agreed" else other
-            self.agreements.append(self.work.mail(sender, "Their prices", says, 12))
+            self.agreements.append(self.work.mail(sender, "", says, 12))
         carriage = 100 * dice.between(12, 45) * dice.chance(0.7)
         lines = [f"From {supplier.company}, for order {order}"]
         lines += [f"{billed} {goods} at {money(price)} each: {money(billed * price)}"]
         lines += [f"Carriage: {money(carriage)}"] * bool(carriage)
         lines += [f"Total: {money(billed * price + carriage)}"]
+        off = 100 * dice.between(11, 48) * (story in ("discount", "offer lapsed"))
+        if off:
+            day = self.work.today + timedelta(dice.between(0, 5) if story == "discount" else -1)
+            lines.append(f"Take {money(off)} off if you pay on or before {day_text(day)}.")
+        elif self.work.is_long:
+            lines.append(dice.choice(_FOOTERS))
         sender = impostor(supplier) if story == "impostor" else supplier
-        message = self.send(sender, f"Invoice {number}", lines, self.suppliers.index(supplier) == 1)
+        in_body, folder = self.suppliers.index(supplier) == 1, INBOX * (story == "unfiled")
+        message = self.send(sender, f"Invoice {number}", lines, in_body, folder)
+        if story == "withdrawn":
+            says = f"We billed you for {order} by mistake. Please tear that one up."
+            self.withdrawals.append(self.work.mail(supplier, "", says, 1, folder=ARCHIVE))
         payable = billed * price + carriage * (not self.has_free_carriage(supplier))
+        payable -= off * (story == "discount")
         return _Invoice(story, supplier, order, message, payable * (story in _CLEARED))
 
     def _deliver(self, story: str, order: str, units: int) -> int:
@@ -142,13 +170,15 @@ class _Purchases:
         self.deliveries += [[order, *map(str, each)] for each in lots]
         return half if story in ("paid", "billed before", "second half") else units
 
-    def send(self, sender: Person, title: str, lines: list[str], in_body: bool = False) -> Message:
+    def send(
+        self, sender: Person, title: str, lines: list[str], in_body: bool = False, folder: int = 0
+    ) -> Message:
         dice, text = self.dice, "\n".join(lines)
         papers = (Attachment(f"{title}.pdf", dice.between(30_000, 90_000), text),) * (not in_body)
         says = f"{title}\n{text}" if in_body else dice.choice(_COVERS)
         subject = dice.choice((f"From {sender.company}", "Your account", "Our paperwork"))
-        age = dice.between(1, 8)
-        return self.work.mail(sender, subject, says, age, None, self.folder, attachments=papers)
+        age, folder = dice.between(2, 9), folder or self.folder
+        return self.work.mail(sender, subject, says, age, None, folder, attachments=papers)
 
     def workbook(self) -> Workbook:
         terms = {s: "Free" if self.has_free_carriage(s) else "Charged" for s in self.suppliers}
@@ -210,6 +240,32 @@ def _change_accounts(bought: _Purchases, treasurer: Person, book: Workbook) -> N
     )
 
 
+def _read_the_mail(bought: _Purchases, keeper: Person) -> None:
+    """What buyers, suppliers and the storekeeper have written about the invoices."""
+    work = bought.work
+    for mail in bought.agreements:
+        work.read_mail(f"from:{mail.sender.address}", [mail], "A price is agreed to.", Message)
+    for supplier in bought.suppliers * work.is_long:
+        mails = [each for each in bought.withdrawals if each.sender.address == supplier.address]
+        mails.append(work.mail(supplier, "", work.aside(supplier)[1], 3, folder=ARCHIVE))
+        work.read_mail(f"from:{supplier.address}", mails, "It may take an invoice back.", Message)
+    for reported in (each for each in bought.invoices if each.story == "reported"):
+        sound = next(each for each in bought.invoices if each.story == "plain")
+        first = work.mail(keeper, "", f"Four of {sound.order} are cracked, so I reject them.", 5)
+        says = f"I misread the label. Those four are from {reported.order}, and the other is sound."
+        mails = [first, work.mail(keeper, "", says, 3)]
+        mails.append(work.mail(keeper, "", work.aside(keeper)[1], 1))
+        work.read_mail(f"from:{keeper.address}", mails, "It may report rejects.", Message)
+
+
+def _file(work: Accounts, invoices: list[_Invoice], pay: int, query: int) -> None:
+    groups: dict[tuple[int, int], list[Message]] = {}
+    for each in invoices:
+        target = pay if each.payable else query
+        groups.setdefault((each.message.folder, target), []).append(each.message)
+    work.goals += [Move(keys_of(group), target) for (_, target), group in sorted(groups.items())]
+
+
 @template("finding-the-way", "several-sources", "changing-world", "silent-failure", "restraint")
 def prepare_payment_run(case: Case) -> Job:
     """Match the suppliers' invoices to orders, deliveries and earlier payments, file each as
@@ -223,30 +279,40 @@ def prepare_payment_run(case: Case) -> Job:
     editions = (_rules(m, treasurer, keeper) for m in (margin, margin + dice.choice((-2, 2))))
     for rule in work.rulebook(title, *editions):
         work.read(rule, "The edition in force says what is queried and paid.", Message, book.file)
+    stopped = dice.choice(bought.suppliers) if work.is_long else None
+    invoices = [i._replace(payable=0) if i.supplier == stopped else i for i in invoices]
     owed = {s: sum(i.payable for i in invoices if i.supplier == s) for s in bought.suppliers}
-    for each in sorted(invoices, key=lambda each: each.message.when, reverse=True):
+    for each in sorted(invoices, key=lambda i: (i.message.folder, i.message.when), reverse=True):
         work.read(_total(each.message), "The invoice says what is billed.", each.message, book.file)
     if case.difficulty == 3:
-        supplier, credit = dice.choice(bought.suppliers), 5 * dice.between(400, 1900)
+        supplier = dice.choice([each for each in bought.suppliers if each != stopped])
+        credit = 5 * dice.between(400, 1900)
         lines = [f"From {supplier.company}, for goods sent back", f"Credited: {money(credit)}"]
         note = bought.send(supplier, "Credit note", lines)
         work.read(_total(note), "A credit note lowers the supplier's amount.", book.file)
         owed[supplier] -= credit
-    for mail in bought.agreements:
-        work.read_mail(f"from:{mail.sender.address}", [mail], "A price is agreed to.", Message)
+    _read_the_mail(bought, keeper)
     if case.difficulty > 1:
         _change_accounts(bought, treasurer, book)
     for row in range(1, len(owed) + 1):
         work.read(book.see("Suppliers", row, "Address"), "Only this address counts.", Message)
     bought.look_up(book)
     cleared, queried = ([i.message for i in invoices if bool(i.payable) == b] for b in (1, 0))
-    work.goals.append(Move(keys_of(cleared), pay))
+    waits = [each for each in invoices if each.story == "late" or each.supplier == stopped]
+    _file(work, [each for each in invoices if each not in waits], pay, query)
     if late := next((each for each in invoices if each.story == "late"), None):
         says = f"We have unpacked the last of {late.order}. Three were broken, so I reject them."
-        news = work.arrives(keeper, "From the loading bay", says, 3, Message)
-        work.read(gist(news), "More units are rejected than the sheet says.", late.message)
-        work.dropped.append(Dropped(Message, dice.choice(queried).id))
-    work.goals.append(Move(keys_of(queried), query))
+        letters = [(keeper, says)]
+        if stopped:
+            goods = _GOODS[stopped.company.split()[-1]]
+            says = f"We have fallen out with the people who sell us {goods}. Stop all their bills."
+            letters += [(treasurer, says), work.aside(bought.buyers[0])]
+            work.dropped.append(Dropped(File, book.file.id))
+        for fact in work.news(letters, len(invoices) - len(waits) if stopped else 3, Message):
+            work.read(fact, "Late mail may query an invoice.", Message, book.file)
+        strays = [each.message for each in invoices if each.story == "unfiled"]
+        work.dropped.append(Dropped(Message, dice.choice(strays or queried).id))
+    _file(work, waits, pay, query)
     texts = {
         "Amount": [*map(figure, owed.values())],
         "Account": [*bought.accounts.values()],

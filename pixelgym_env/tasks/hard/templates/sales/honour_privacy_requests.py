@@ -1,6 +1,7 @@
 """Honouring requests to opt out and to be erased, before a campaign goes out."""
 
 from dataclasses import replace
+from datetime import datetime
 from typing import NamedTuple
 
 from pixelgym_env.tasks.hard.templates.sales.planting import (
@@ -12,8 +13,15 @@ from pixelgym_env.tasks.hard.templates.sales.planting import (
 from pixelgym_env.tasks.office.answers import Names
 from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.crm.commands import Delete, Update
-from pixelgym_env.tasks.office.apps.crm.records import LOST, WON, Company, Deal
+from pixelgym_env.tasks.office.apps.crm.records import (
+    LOST,
+    WON,
+    Activity,
+    Company,
+    Deal,
+)
 from pixelgym_env.tasks.office.apps.mail.records import JUNK, Message, Party
+from pixelgym_env.tasks.office.drive import File
 from pixelgym_env.tasks.office.expectations import Removed
 from pixelgym_env.tasks.office.people import ME, Contact, Person
 from pixelgym_env.tasks.office.template import Case, Job, template
@@ -23,20 +31,32 @@ from pixelgym_env.tasks.office.twists import Bait, Dropped
 
 _EASY = ("stop", "erase", "open deal")
 _MEDIUM = (*_EASY, "question", "taken back", "namesake", "raised")
-_HARD: tuple[str, ...] = (
-    *_MEDIUM,
-    "junked",
-    "recent win",
-    "old win",
-    "lost deal",
-    "softened",
-    "for another",
+_ALWAYS = (*_MEDIUM, "junked", "recent win", "for another", "phoned back", "phoned for more")
+_ALWAYS += ("relents", "softened")
+_RARE = (
+    *("old win", "lost deal", "forged", "twice", "second address", "question", "phoned before"),
+    *("phoned for less", "junked", "taken back"),
 )
-_HARD += ("forged", "twice", "second address", "question")
-"""The kinds of request at each level."""
+"""The kinds of request at each level. Level 3 has many plain ones too."""
 _STOPPED = ("stop", "open deal", "namesake", "junked", "recent win", "softened", "second address")
-_ERASED = ("erase", "raised", "old win", "lost deal", "twice")
+_STOPPED += ("phoned before", "phoned for less")
+_ERASED = ("erase", "raised", "old win", "lost deal", "twice", "phoned for more")
 _ASKS_TO_STOP = ("stop", "taken back", "namesake", "raised", "junked", "second address")
+_ASKS_TO_STOP += ("phoned back", "phoned before", "phoned for more", "relents")
+_CALLS = {
+    "phoned back": "Misses our offers already, and wants them to keep coming.",
+    "phoned before": "Enjoys our offers, and wants them to keep coming.",
+    "phoned for more": "Now wants us to hold no details at all, and not just to stop writing.",
+    "phoned for less": "Will let us keep the record after all, as long as no more adverts come.",
+}
+_CHATS = (
+    "Wanted to know our opening hours over the holidays.",
+    "Asked who had taken over from their old contact with us.",
+    "Had a question about the warranty, which I answered.",
+    "Wanted directions to our showroom.",
+    "Asked whether we had moved offices. We have not.",
+)
+_STOP = ("stop", "taken back", "namesake", "raised", "junked", "second address")
 _STOP = (
     "Your offers fill my inbox. I would be glad not to get any more.",
     "There is no need to delete anything, but spare me the promotions from now on.",
@@ -68,12 +88,15 @@ class _Request(NamedTuple):
     kind: str
     contact: Contact
     fact: See
+    when: datetime
 
 
 def _rules(address: str, days: int, mark: str) -> list[str]:
     return [
-        f"A request is a message to {address}, in whatever folder it lies, even Junk. A person's "
-        "latest message replaces their earlier ones.",
+        f"A request is a message to {address}, in whatever folder it lies, even Junk. What its "
+        "sender has told us by phone, in a call logged on their contact, counts too.",
+        "A person's latest word replaces their earlier ones. If it comes in while you work, put "
+        "right what you have already done.",
         "People can ask only for themselves, and only from an address that their CRM record gives, "
         "under Email or in its description. Ignore any other request.",
         "For someone who wants no more marketing, tick No marketing.",
@@ -107,7 +130,11 @@ class _Privacy(SalesOffice):
         self.twins: dict[str, Contact] = {}
         self.deals: list[Deal] = []
         self.lookups: list[tuple[See, str, Contact]] = []
-        self.requests = [self._request(kind) for kind in case.level(_EASY, _MEDIUM, _HARD)]
+        self.calls: dict[int, int] = {}
+        """The activity of each contact that has one."""
+        kinds = [*case.level(_EASY, _MEDIUM, ())]
+        kinds = kinds or self.cases(_ALWAYS, _RARE, ("stop", "stop", "erase"), 31)
+        self.requests = [self._request(kind) for kind in self.dice.sample(kinds)]
 
     def write(self, sender: Person, says: str, days: int, **fields: object) -> Message:
         subject = "" if "after" in fields else self.wording(_SUBJECTS)
@@ -119,7 +146,7 @@ class _Privacy(SalesOffice):
         with self.planting(Planter) as crm:
             contact = crm.contact(firm, mobile=mobile)
             sender = as_sender(contact)
-            if kind in ("namesake", "twice", "erase"):
+            if kind in ("namesake", "twice", "erase") and kind not in self.twins:
                 twin = crm.namesake(contact, other)
                 self.twins[kind] = crm.put(twin, mobile=contact.mobile) if kind == "twice" else twin
             if kind == "second address":
@@ -145,7 +172,13 @@ class _Privacy(SalesOffice):
         if kind in _REPLIES:
             says = _REPLIES[kind]
             message = self.write(sender, says, dice.between(1, 3), after=message)
-        return _Request(kind, contact, see(message, says))
+        if self.is_long:
+            age = dice.between(1, 3) if kind in _CALLS else dice.between(1, 30)
+            age, told = age + 20 * (kind == "phoned before"), _CALLS.get(kind)
+            call = self.log(contact, "Rang us", told or self.wording(_CHATS), age, type="Call")
+            self.calls[contact.id] = self.batch[-1].id
+            self.lookups.append((call, "A later call would replace the message.", contact))
+        return _Request(kind, contact, see(message, says), message.when)
 
     def _add_deal(self, crm: Planter, kind: str, firm: Company, contact: Contact) -> None:
         deals = {
@@ -168,10 +201,12 @@ class _Privacy(SalesOffice):
         return [deal for deal in self.deals if any(deal.contact == c.id for c in contacts)]
 
     def read_the_requests(self) -> None:
-        self.goals += self.rules[:4]
-        self.read(self.rules[4], "The edition in force says who must be kept.", Contact, "answer")
+        self.goals += self.rules[:5]
+        self.read(
+            self.rules[5], "The edition in force says who is kept.", Contact, Activity, "answer"
+        )
         self.search_mail("to:privacy@" + " in:anywhere" * (self.case.difficulty == 3))
-        for _, contact, fact in self.requests:
+        for _, contact, fact, _ in sorted(self.requests, key=lambda r: r.when, reverse=True):
             self.read(fact, "The person's latest message says what they want.", contact)
         for fact, why, contact in self.lookups:
             self.read(fact, why, contact, *self.deals_of(contact))
@@ -180,18 +215,30 @@ class _Privacy(SalesOffice):
         """Returns the contacts who must not get the campaign."""
         stopped, erased = self.contacts(*_STOPPED), self.contacts(*_ERASED)
         erased += [twin for kind, twin in self.twins.items() if kind == "twice"]
+        raised = self.contacts("raised")
+        early = [each for each in erased if each not in raised]
         self.goals.append(Update.of(*stopped, has_opted_out=True))
-        for each in self.contacts("raised"):
-            says = "I have changed my mind. Ending the mail will not do: delete all you have on me."
-            late = self.arrives(as_sender(each), "One more thing", says)
-            self.store = self.store.put(late._replace(to=(self.desk,)))
-            self.read(see(late, says), "A later message asks for erasure after all.", each)
-        self.goals.append(Delete(Contact, tuple(sorted(each.id for each in erased))))
+        self.goals.append(Delete(Contact, tuple(sorted(each.id for each in early))))
+        if raised:
+            self._hear_late(raised[0], len(stopped) + len(early) if self.is_long else 1)
+            self.goals.append(Delete(Contact, (raised[0].id,)))
         self.expect += changed(stopped, has_opted_out=True)
         self.expect += [Removed(Contact, each.id) for each in erased]
+        self.expect += [Removed(Activity, self.calls[c.id]) for c in erased if c.id in self.calls]
         self.expect += changed(self.deals_of(*erased), contact=0)
-        self.dropped += [Dropped(Contact, each.id) for each in self.contacts("softened")]
+        unsaved = [*self.contacts("softened"), *self.contacts("stop")[-1:]] * self.is_long
+        self.dropped += [Dropped(Contact, each.id) for each in unsaved]
         return [*stopped, *erased]
+
+    def _hear_late(self, raised: Contact, after: int) -> None:
+        says = "I have changed my mind. Ending the mail will not do: delete all you have on me."
+        letters = [(as_sender(raised), says)]
+        for each in self.contacts("relents"):
+            says = "My partner tells me that I would miss the sale. Do keep the offers coming."
+            letters += [(as_sender(each), says), self.aside(self.team[1])]
+        for fact in self.news(letters, after, Contact, to=(self.desk,)):
+            why = "A late message may replace a request."
+            self.read(fact, why, raised, *self.contacts("relents"))
 
     def mark_the_list(self, barred: list[Contact]) -> Workbook:
         """The list leaves out some of the barred, so a row cannot be taken for granted."""
@@ -203,10 +250,11 @@ class _Privacy(SalesOffice):
         rows = [("Name", "Email", "Send"), *((c.name, c.address, "Yes") for c in listed)]
         book = Workbook(self, f"{self.word} campaign list", {"Recipients": rows})
         entries = [book.enter(at, 2, self.mark) for at, c in enumerate(listed, 1) if c in barred]
-        self.goals.insert(0, self.rules[5])
+        self.goals.insert(0, self.rules[6])
         self.read(book.see(1, 1), "The list tells namesakes apart by their email.", book.file)
         self.goals += entries
         self.expect.append(book.holding(entries))
+        self.dropped += [Dropped(File, book.file.id)] * self.is_long
         return book
 
     def tempt(self) -> None:

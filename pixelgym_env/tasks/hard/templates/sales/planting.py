@@ -1,10 +1,10 @@
 """What the sales workflows share: a team, customers who write, workbooks and decks."""
 
 from collections.abc import Mapping, Sequence
-from datetime import datetime, time, timedelta
+from datetime import timedelta
 from typing import Any
 
-from pixelgym_env.tasks.hard.workplace import Workplace
+from pixelgym_env.tasks.hard.correspondence import Correspondence
 from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.crm.records import Activity, Ref
 from pixelgym_env.tasks.office.apps.mail.records import ARCHIVE, INBOX, Message
@@ -22,48 +22,40 @@ from pixelgym_env.tasks.office.store import Record
 from pixelgym_env.tasks.office.template import Case, Job
 from pixelgym_env.tasks.office.templates.crm.planting import Planter
 from pixelgym_env.tasks.office.templates.files.stage import Stage
-from pixelgym_env.tasks.office.templates.mail.planting import Scene
 from pixelgym_env.tasks.office.twists import Goal
 
+_PLEASANTRIES = (
+    "We talked about the weather and the traffic first.",
+    "It took a few tries to find a quiet moment.",
+    "A friendly talk, if a little rushed.",
+    "We went over old ground for a while.",
+    "They were in good spirits after the holidays.",
+)
 
-class SalesOffice(Workplace):
+
+class SalesOffice(Correspondence):
     """A workplace with a team of colleagues who own no seeded record in the CRM."""
 
     def __init__(self, case: Case) -> None:
         super().__init__(case)
-        self.today, self.expect = case.store.now.date(), list[Pattern]()
-        self._turns: dict[Sequence[str], list[str]] = {}
+        self.expect = list[Pattern]()
         with self.planting(Planter) as crm:
             self.team = crm.colleagues(8)
         with self.planting(Stage) as stage:
             self.word = stage.word()
             """A name that no file has, for the fair, the campaign or the product."""
 
-    def wording(self, options: Sequence[str], **fields: object) -> str:
-        """One of some sentences. None comes again until all have been used."""
-        if not self._turns.get(options):
-            self._turns[options] = self.dice.sample(options)
-        return self._turns[options].pop().format(**fields)
-
     def mail(self, sender: Person, subject: str, says: str, days: int, **fields: Any) -> Message:
         """Plant a message that is exactly that many days old, in the inbox or the archive."""
-        hour = time(self.dice.between(8, 17), self.dice.below(60))
-        when = datetime.combine(self.today - timedelta(days), hour)
         folder = INBOX if days < 5 or self.case.difficulty == 1 else ARCHIVE
-        usual: dict[str, Any] = {"folder": folder, "when": when}
-        usual |= {"subject": subject} if subject else {}
-        with self.planting(Scene) as scene:
-            return scene.mail(sender, days=days, says=says, **usual | fields)
-
-    def search_mail(self, query: str) -> None:
-        with self.planting(Scene) as scene:
-            self.goals.append(scene.search(query))
+        return self.post(sender, subject, says, days, **{"folder": folder} | fields)
 
     def log(self, record: Record, subject: str, says: str, days: int, **fields: Any) -> See:
         """Plant an activity on a record's page. Returns the fact of what it says."""
-        day, key = self.today - timedelta(days), self.store[Activity].new_id()
-        made = Activity(key, subject, "Note", Ref.of(record), day, record.owner, False, says, day)
-        self.store = self.store.put(made._replace(**fields))
+        about = f"{self.dice.choice(_PLEASANTRIES)} {says}" if self.is_long else says
+        day, key = self.today - timedelta(days), self.new_id(Activity)
+        made = Activity(key, subject, "Note", Ref.of(record), day, record.owner, False, about, day)
+        self.batch.append(made._replace(**fields))
         return See("crm", (Ref.of(made), "entry"), says)
 
     def field(self, record: Record, name: str) -> See:

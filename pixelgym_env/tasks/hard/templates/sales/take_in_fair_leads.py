@@ -1,5 +1,6 @@
 """Taking the badge scans of a trade fair into the CRM."""
 
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 from pixelgym_env.tasks.hard.templates.sales.planting import SalesOffice, Workbook
@@ -16,20 +17,25 @@ from pixelgym_env.tasks.office.twists import Bait, Dropped
 
 _EASY = ("known", "new", "barred")
 _MEDIUM = (*_EASY, "readdressed", "declined", "relented", "dormant")
-_HARD: tuple[str, ...] = (
-    *_MEDIUM,
-    "married",
-    "trading",
-    "moved",
-    "namesake",
-    "barred",
-    "browsing",
-    "browsing",
+_ALWAYS = (*_MEDIUM, "withdrawn", "reinstated", "barred", "rang off", "muddled out", "muddled in")
+_ALWAYS += ("rival", "rival", "rival new", "afterthought", "new", "new")
+_RARE = (
+    *("married", "trading", "moved", "namesake", "barred", "browsing", "second thoughts"),
+    *("rang before", "readdressed", "afterthought", "rang off"),
 )
-_HARD += ("second thoughts", "withdrawn", "reinstated")
-"""The kinds of visitor at each level."""
-_STRANGERS = ("new", "namesake", "browsing")
-_LEFT_OUT = ("declined", "browsing", "second thoughts", "withdrawn", "barred")
+"""The kinds of visitor at each level. Level 3 has many plain ones too."""
+_STRANGERS = ("new", "namesake", "browsing", "rival new")
+_LEFT_OUT = ("declined", "browsing", "second thoughts", "withdrawn", "barred", "rang off")
+_LEFT_OUT += ("muddled out", "rival", "afterthought")
+_CHATS = (
+    "Asked for a copy of our price list.",
+    "Wanted to know where our stand would be.",
+    "Had a question about the warranty.",
+    "Says that their post room has moved.",
+)
+_ADDED = ("Took a brochure", "Came by again later", "Left a card", "Stayed for the talk", "")
+_AFTERTHOUGHTS = ("Came back: no follow-up after all", "Later asked us not to get in touch")
+_FAIR_AGE = 7
 _KEEN = (
     *("Wants a demo", "No budget until spring, but keen", "Send the price list"),
     *("Not happy with their supplier", "Don't phone, write instead", "Asked about delivery"),
@@ -53,8 +59,11 @@ def _rules(tag: str, status: str, is_by_company: bool) -> list[str]:
     return [
         "Leave out a visitor whose note shows that they do not want to hear from us, or that they "
         "did not come as a buyer. Of two scans of one badge, the later counts.",
+        "Whatever was added to a scan afterwards overrides its note. So does a call that is logged "
+        "on a known visitor's contact, if it came after the fair.",
         "Mail about the fair from the stand's lead, whom the workbook's Stand sheet names, "
-        "overrides the scans. Nobody else's mail does.",
+        "overrides the scans. Nobody else's mail does. If it comes in while you work, put right "
+        "what you have already done.",
         "A visitor is known if a contact has the same email, or the same mobile, or the same name "
         "at the same company. A company's description gives any other name that it trades under.",
         "A known contact who is marked No marketing stays exactly as they are, and is reported.",
@@ -77,10 +86,13 @@ class _Intake(SalesOffice):
             _rules(self.tag, self.status, self.is_by_company),
             _rules(old_tag, old_status, not self.is_by_company),
         )
-        self.mobiles = [f"07700 9{n:02} {dice.between(100, 999)}" for n in dice.sample(range(60))]
+        self.mobiles = [f"07700 9{n:02} {dice.between(100, 999)}" for n in dice.sample(range(80))]
         with self.planting(Planter) as crm:
-            self.firms = [self._firm(crm) for _ in range(case.level(3, 4, 7))]
-            self.visitors = [self._visitor(crm, k) for k in case.level(_EASY, _MEDIUM, _HARD)]
+            self.firms = [self._firm(crm) for _ in range(case.level(3, 4, 11))]
+            self.rival = self.firms.pop() if self.is_long else self.firms[0]
+            kinds = [*case.level(_EASY, _MEDIUM, ())]
+            kinds = kinds or self.cases(_ALWAYS, _RARE, ("known", "known", "dormant"), 34)
+            self.visitors = [self._visitor(crm, kind) for kind in kinds]
         self.book, self.rows = self._scans()
 
     def _firm(self, crm: Planter) -> Company:
@@ -91,9 +103,9 @@ class _Intake(SalesOffice):
 
     def _visitor(self, crm: Planter, kind: str) -> _Visitor:
         firm, other = self.dice.sample(self.firms, 2)
-        firm = crm.company() if kind == "trading" else firm
+        firm = crm.company() if kind == "trading" else self.rival if "rival" in kind else firm
         scanned = crm.stranger(firm)._replace(mobile=self.mobiles.pop(), tags=())
-        if kind in ("new", "browsing"):
+        if kind in ("new", "browsing", "rival new"):
             return _Visitor(kind, scanned, firm.name, None)
         user, shown = scanned.address.partition("@")[0], firm.name
         record = scanned._replace(has_opted_out=kind == "barred")
@@ -116,15 +128,19 @@ class _Intake(SalesOffice):
     def _scans(self) -> tuple[Workbook, dict[_Visitor, int]]:
         """Plant the workbook. Returns it, and the row that counts for each visitor."""
         notes = {"declined": _DECLINED, "relented": _DECLINED, "browsing": _BROWSING}
+        notes["muddled in"] = _DECLINED
         scans = [(v, notes.get(v.kind, _KEEN)) for v in self.dice.sample(self.visitors)]
         scans += [(each, _DECLINED) for each in self.of("second thoughts")]
         scans += [(each, _KEEN) for each in self.of("namesake")]
-        table = [("Time", "Name", "Company", "Email", "Mobile", "Note")]
-        for at, ((_, who, firm, _), options) in enumerate(scans):
-            clock = f"{9 + at // 3}:{at % 3 * 20 + self.dice.below(20):02}"
-            table.append((clock, who.name, firm, who.address, who.mobile, self.wording(options)))
+        table = [("Time", "Name", "Company", "Email", "Mobile", "Note", "Added afterwards")]
+        for at, ((kind, who, firm, _), options) in enumerate(scans):
+            clock = f"{9 + at // 5}:{at % 5 * 12 + self.dice.below(12):02}"
+            added = self.wording(_AFTERTHOUGHTS if kind == "afterthought" else _ADDED)
+            note, added = self.wording(options), added * (self.is_long and options is _KEEN)
+            table.append((clock, who.name, firm, who.address, who.mobile, note, added))
         roles = zip(("Lead", "Demos", "Badges"), self.team, strict=False)
         stand = [("Role", "Name"), *((role, each.name) for role, each in roles)]
+        stand.append(("Day of the fair", str(self.today - timedelta(_FAIR_AGE))))
         book = Workbook(self, f"{self.fair} scans", {"Scans": table, "Stand": stand})
         return book, {visitor: at for at, (visitor, _) in enumerate(scans, 1)}
 
@@ -135,16 +151,31 @@ class _Intake(SalesOffice):
         return [each.record for each in self.of(*kinds) if each.record]
 
     def read_the_scans(self) -> None:
-        self.goals += self.rules[:3]
-        self.read(self.rules[3], "The guide says which contacts are reported.", "answer")
-        self.read(self.rules[4], "The edition in force names the tag and the status.", Contact)
-        self.read(self.rules[5], "The edition in force names a new contact's owner.", Contact)
+        self.goals += self.rules[:4]
+        self.read(self.rules[4], "The guide says which contacts are reported.", "answer")
+        self.read(self.rules[5], "The edition in force names the tag and the status.", Contact)
+        self.read(self.rules[6], "The edition in force names a new contact's owner.", Contact)
         order = sorted(self.visitors, key=self.rows.__getitem__)
         self.goals += [self.book.see(self.rows[each], 3) for each in order]
         for each in order:
             note = self.book.see(self.rows[each], 5)
             self.read(note, "The last note says if a visitor is taken in.", each.record or Contact)
+        for each in order:
+            if (added := self.book.see(self.rows[each], 6)).text:
+                self.read(added, "What was added overrides the note.", each.record or Contact)
         self.goals.append(self.book.see(1, 1, "Stand"))
+
+    def read_the_calls(self) -> None:
+        """Every known visitor has a call, from before the fair or after it."""
+        self.read(self.book.see(4, 1, "Stand"), "Only a call after this day counts.", Contact)
+        for kind, _, _, record in self.visitors:
+            if record and kind != "namesake":
+                is_off = kind.startswith("rang")
+                says = "Asked us to leave them alone." if is_off else self.wording(_CHATS)
+                is_after = kind == "rang off" or (kind == "known" and self.dice.chance(0.5))
+                age = self.dice.between(1, 5) if is_after else self.dice.between(30, 200)
+                call = self.log(record, "Rang us", says, age, type="Call")
+                self.read(call, "A call after the fair overrides the scan.", record)
 
     def read_the_mail(self) -> None:
         """The lead takes out two visitors and then puts one back. A colleague has no say."""
@@ -156,7 +187,16 @@ class _Intake(SalesOffice):
         [target] = self.records("declined")
         says = f"I had a good chat with {target.name}. Ignore the note and take that one in too."
         order = self.mail(self.team[1], f"{self.fair}: one more for the list", says, 1)
-        self.search_mail(self.fair)
+        one, other = self.records("muddled out", "muddled in")
+        says = (
+            f"At the stand I put {one.name}'s note in {other.name}'s row, and the other way round."
+        )
+        muddle = self.mail(self.lead, "", says, 5)
+        self.search_mail(f"from:{self.lead.address}")
+        for age in (3, 6):
+            chat = self.mail(self.lead, "", says := self.aside(self.lead)[1], age)
+            self.read(see(chat, says), "The lead's mail may override a scan.", Contact)
+        self.read(see(muddle, "the other way round"), "Two notes are swapped.", one, other)
         self.read(see(first, out.name), "The stand's lead takes a visitor out.", out)
         self.read(see(second, "keen after all"), "The lead's reply puts a visitor back.", back)
         self.bait = Bait(
@@ -204,15 +244,27 @@ class _Intake(SalesOffice):
             self.goals += [Update.of(record, **news)] if news else []
             news |= {"tags": (self.tag,), "mobile": one_of(record.mobile, who.mobile)}
             self.expect.append(Changed(Contact, record.id, **news))
-        self.dropped += [Dropped(Contact, each.id) for each in self.records("reinstated")]
+        plain = self.records("known")[-1:] * self.is_long
+        self.dropped += [Dropped(Contact, c.id) for c in (*self.records("reinstated"), *plain)]
 
     def tag_the_known(self) -> tuple[int, ...]:
+        """Returns the contacts of the oracle's last command."""
+        skipped = (*_STRANGERS, *_LEFT_OUT, "relented")
+        keys = tuple(
+            sorted(v.record.id for v in self.visitors if v.record and v.kind not in skipped)
+        )
         for each in self.records("relented"):
+            self.goals.append(Tag(keys, self.tag))
             says = f"{each.name} has just rung, and does want to hear from us. Please follow up."
-            late = self.arrives(self.lead, f"A call about {self.fair}", says, 2)
-            self.read(see(late, each.name), "A later message overrides the scan's note.", each)
-        taken = (v.record for v in self.visitors if v.kind not in (*_STRANGERS, *_LEFT_OUT))
-        keys = tuple(sorted(each.id for each in taken if each))
+            letters, keys = [(self.lead, says)], (each.id,)
+            if self.is_long:
+                says = f"It turns out that {self.rival.name} only came to spy on our prices. None "
+                letters += [
+                    (self.lead, says + "of their people is a buyer."),
+                    self.aside(self.team[2]),
+                ]
+            for fact in self.news(letters, len(self.expect) - 1 if self.is_long else 2, Contact):
+                self.read(fact, "The lead's late mail overrides the scans.", Contact)
         self.goals.append(Tag(keys, self.tag))
         return keys
 
@@ -225,6 +277,7 @@ def take_in_fair_leads(case: Case) -> Job:
     work.read_the_scans()
     if case.difficulty == 3:
         work.read_the_mail()
+        work.read_the_calls()
     work.add_strangers()
     work.update_the_known()
     keys, book = work.tag_the_known(), work.book.file.name

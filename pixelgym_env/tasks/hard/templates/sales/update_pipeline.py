@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pixelgym_env.tasks.hard.templates.sales.planting import SalesOffice, as_sender
 from pixelgym_env.tasks.office.answers import Number
 from pixelgym_env.tasks.office.app import See
+from pixelgym_env.tasks.office.apps.calendar.records import Event, moment
 from pixelgym_env.tasks.office.apps.crm.commands import Update
 from pixelgym_env.tasks.office.apps.crm.records import LOST, WON, Deal
 from pixelgym_env.tasks.office.expectations import Changed
@@ -49,7 +50,15 @@ _SAYINGS = {
         "We are dropping the training, which takes {part} off the total.",
         "We need fewer licences, so the order shrinks by {part}.",
     ),
-    "chat": ("Our switchboard has a new number.", "Thank you for the lunch last week."),
+    "undo": ("Forget the last change to the size of our order. It is as it was before that.",),
+    "handover": ("I am moving to other work. {other} has taken this over from me.",),
+    "chat": (
+        "Our switchboard has a new number.",
+        "Thank you for the lunch last week.",
+        "A neighbour of ours has just signed with you, and speaks well of you.",
+        "Your brochure has a misprint on page 3, in case nobody has told you.",
+        "I am away next Friday, in case you should try to ring.",
+    ),
 }
 _Script = tuple[str, str]
 """A deal's stage, and then all that is said of it from the earliest, as `source:news`."""
@@ -65,8 +74,18 @@ _MEDIUM = (
     (_PROPOSAL, "call:Qualified late:Negotiation"),
     (_PROPOSAL, "mail:amount call:chat"),
 )
-_HARD = (
+_ALWAYS = (
     *_MEDIUM,
+    (_PROPOSAL, "mail:handover bystander:Won"),
+    (_NEGOTIATION, "call:amount meeting:less mail:undo"),
+    (_NEGOTIATION, "mail:less call:chat late:undo"),
+    (_PROPOSAL, "mail:Negotiation call:chat late:Lost"),
+    (_QUALIFIED, "call:Proposal late:chat"),
+    (_NEGOTIATION, "mail:Qualified call:chat"),
+)
+_RARE = (
+    (_QUALIFIED, "bystander:less call:handover guest:Negotiation"),
+    (_PROPOSAL, "meeting:handover bystander:amount call:chat"),
     (_NEGOTIATION, "mail:Qualified call:Negotiation"),
     (_NEGOTIATION, "call:amount mail:less bystander:amount"),
     (_PROPOSAL, "call:Negotiation bystander:Lost"),
@@ -75,6 +94,14 @@ _HARD = (
     (_PROPOSAL, "meeting:Negotiation mail:Qualified call:chat"),
     (_QUALIFIED, "mail:Proposal guest:Negotiation"),
     (_NEGOTIATION, "mail:Negotiation call:Won mail:chat"),
+)
+_USUAL = (
+    (_PROPOSAL, "call:chat mail:chat"),
+    (_NEGOTIATION, "mail:Negotiation call:chat"),
+    (_QUALIFIED, "call:Proposal mail:chat"),
+    (_PROPOSAL, "call:chat mail:Negotiation"),
+    (_QUALIFIED, "meeting:chat call:chat"),
+    (_NEGOTIATION, "call:less meeting:chat"),
 )
 _FIELDS = ("stage", "amount", "reason")
 _WITHOUT_A_SAY = ("note", "bystander", "hearsay", "guest")
@@ -91,6 +118,8 @@ def _rules(negotiation: int, proposal: int) -> list[str]:
         "Only the word of a deal's own contact counts: their mail, the calls logged on the deal, "
         "and what they said in meetings, by the notes in the calendar. Notes in the CRM, hearsay "
         "and other people at the customer do not count.",
+        "If a contact hands the matter over to a colleague, that colleague's word counts from then "
+        "on. If news comes in while you work, put right what you have already done.",
         "Go by their latest word on the stage, and apply every change of the amount in the order "
         "in which they made them. A larger or smaller order says nothing about the stage. Change "
         "nothing but stage, amount and loss reason.",
@@ -114,7 +143,7 @@ class _Pipeline(SalesOffice):
         )
         self.ages = [n for n in range(1, 17) if (self.today - timedelta(n)).weekday() < 5]
         self.facts: list[_Fact] = []
-        self.late: list[_Fact] = []
+        self.late: list[tuple[Deal, Contact, str]] = []
         self.ends: dict[Deal, Deal] = {}
         """Each deal, and what it must become."""
 
@@ -123,22 +152,30 @@ class _Pipeline(SalesOffice):
         with self.planting(Planter) as crm:
             firm = crm.company(owner=self.rep.id)
             contact = crm.contact(firm, owner=self.rep.id)
-            other = crm.contact(firm, contact, owner=self.rep.id)
+            is_alone = self.is_long and "bystander" not in script and "guest" not in script
+            other = contact if is_alone else crm.contact(firm, contact, owner=self.rep.id)
             amount = 100 * dice.between(120, 780)
             deal = end = crm.deal(firm, contact, owner=self.rep.id, stage=stage, amount=amount)
         ages = sorted(dice.sample(self.ages, len(words)), reverse=True)
+        earlier, has_handed_over = amount, False
         for (source, news), age in zip(words, ages, strict=True):
-            part = 100 * dice.between(11, 49)
-            total = (end.amount or 0) + {"amount": part, "less": -part}.get(news, 0)
-            says = self.wording(_SAYINGS[news], total=f"${total:,}", part=f"${part:,}")
-            speaker = other if source in ("bystander", "guest") else contact
-            fact = self._tell(source, deal, speaker, says, age)
-            if source in _WITHOUT_A_SAY or news == "chat":
-                continue
-            end = end._replace(amount=total, stage=end.stage if news.islower() else news)
-            what = "the amount" if news.islower() else "the stage"
-            found = _Fact(deal, fact, f"The deal's own contact speaks of {what}.")
-            (self.late if source == "late" else self.facts).append(found)
+            part, now = 100 * dice.between(11, 49), end.amount or 0
+            total = {"amount": now + part, "less": now - part, "undo": earlier}.get(news, now)
+            figures = {"total": f"${total:,}", "part": f"${part:,}"}
+            says = self.wording(_SAYINGS[news], other=other.first, **figures)
+            is_other = source in ("bystander", "guest")
+            speaker = other if is_other or has_handed_over else contact
+            if source == "late":
+                self.late.append((deal, speaker, says))
+            else:
+                fact = self._tell(source, deal, speaker, says, age)
+            counts = source not in _WITHOUT_A_SAY or (is_other and has_handed_over)
+            if source != "late" and (self.is_long or (counts and news != "chat")):
+                self.facts.append(_Fact(deal, fact, "It may be the word of the deal's contact."))
+            if counts:
+                earlier = now if total != now else earlier
+                end = end._replace(amount=total, stage=end.stage if news.islower() else news)
+                has_handed_over |= news == "handover"
         self.ends[deal] = end._replace(reason="Competitor" * (end.stage == LOST))
 
     def _tell(self, source: str, deal: Deal, speaker: Contact, says: str, age: int) -> See:
@@ -147,24 +184,24 @@ class _Pipeline(SalesOffice):
         if source == "note":
             return self.log(deal, "My feeling", "As good as signed. Count it as won.", age)
         if source in ("meeting", "guest"):
-            with self.planting(calendar.Plan) as plan:
-                day, notes = self.today - timedelta(age), f'{speaker.name} said: "{says}"'
-                return calendar.see(plan.event(f"Deal review: {deal.name}", day, notes=notes), says)
+            day, start = self.today - timedelta(age), 30 * self.dice.between(17, 33)
+            times, key = (moment(day, start), moment(day, start + 30)), self.new_id(Event)
+            notes = "We went through the agenda. " * self.is_long + f'{speaker.name} said: "{says}"'
+            event = Event(key, f"Deal review: {deal.name}", *times, notes=notes)
+            self.batch.append(event)
+            return calendar.see(event, says)
         if source == "hearsay":
             says = f"I hear that {speaker.name} has signed. You can put it down as won."
             return see(self.mail(self.team[1], deal.name, says, age), says)
-        if source == "late":
-            says = f"Good news: the project is back on. {says}"
-            return see(self.arrives(as_sender(speaker), deal.name, says), says)
         subject = self.wording(
             ("{deal}", "Where we stand", "An update", "Your offer"), deal=deal.name
         )
         return see(self.mail(as_sender(speaker), subject, says, age), says)
 
     def read_the_news(self) -> None:
-        for rule in self.rules[:4]:
+        for rule in self.rules[:5]:
             self.read(rule, "The handbook says whose word counts, and what it means.", Deal)
-        self.read(self.rules[4], "The edition in force weights the stages.", "answer")
+        self.read(self.rules[5], "The edition in force weights the stages.", "answer")
         theirs = listing(Deal, ("owner", "is", self.rep.id))
         starts = {
             "mail": [],
@@ -177,22 +214,30 @@ class _Pipeline(SalesOffice):
                 if fact.app == app:
                     self.read(fact, why, deal, "answer")
 
-    def update(self) -> None:
-        moved = {deal: end for deal, end in self.ends.items() if end.stage != deal.stage}
+    def _update(self, deals: list[Deal]) -> None:
+        ends = {deal: self.ends[deal] for deal in deals}
         for stage in (WON, LOST, _QUALIFIED, _PROPOSAL, _NEGOTIATION):
-            if deals := [deal for deal, end in moved.items() if end.stage == stage]:
+            if moved := [deal for deal, end in ends.items() if end.stage == stage != deal.stage]:
                 reason = {"reason": "Competitor"} if stage == LOST else {}
-                self.goals.append(Update.of(*deals, stage=stage, **reason))
-            for deal, fact, why in self.late if stage == WON else ():
-                self.read(fact, why, deal, "answer")
-        for deal, end in self.ends.items():
+                self.goals.append(Update.of(*moved, stage=stage, **reason))
+        for deal, end in ends.items():
             self.goals += [Update.of(deal, amount=end.amount)] * (end.amount != deal.amount)
             if end != deal:
                 fields = {name: getattr(end, name) for name in _FIELDS}
                 self.expect.append(Changed(Deal, deal.id, **fields))
-        if self.case.difficulty == 3:
-            back = [deal for deal, end in moved.items() if end.stage == _QUALIFIED]
-            self.dropped.append(Dropped(Deal, back[-1].id))
+
+    def update(self) -> None:
+        """The oracle leaves until last the deals of which there is late news."""
+        late = [deal for deal, _, _ in self.late]
+        early = [deal for deal, end in self.ends.items() if deal not in late and end != deal]
+        self._update(early)
+        if late:
+            letters = [(as_sender(speaker), says) for _, speaker, says in self.late]
+            for fact in self.news(letters, len(early) if self.is_long else 1, Deal):
+                self.read(fact, "The contact's late mail may change the deal.", *late, "answer")
+            self._update(late)
+        if self.is_long:
+            self.dropped += [Dropped(Deal, each.id) for each in self.dice.sample(early, 3)]
 
     def forecast(self) -> int:
         return (
@@ -207,7 +252,8 @@ def update_pipeline(case: Case) -> Job:
     """Bring an absent colleague's deals up to date from their customers' mail, calls and meetings,
     and work out the forecast."""
     work = _Pipeline(case)
-    for stage, script in case.dice.sample(case.level(_EASY, _MEDIUM, _HARD)):
+    scripts = case.level(_EASY, _MEDIUM, ()) or work.cases(_ALWAYS, _RARE, _USUAL, 32)
+    for stage, script in case.dice.sample(scripts):
         work.add_deal(stage, script)
     work.read_the_news()
     work.update()

@@ -7,27 +7,37 @@ from typing import Any, NamedTuple
 
 from pixelgym_env.tasks.hard.templates.sales.planting import SalesOffice, Workbook
 from pixelgym_env.tasks.office.app import See
+from pixelgym_env.tasks.office.apps.crm.commands import Update
 from pixelgym_env.tasks.office.apps.crm.records import LOST, WON, Company, Deal
 from pixelgym_env.tasks.office.apps.slides import designs
 from pixelgym_env.tasks.office.apps.slides.deck import At, Slide, Theme
 from pixelgym_env.tasks.office.drive import File
+from pixelgym_env.tasks.office.expectations import Changed
 from pixelgym_env.tasks.office.people import Person
 from pixelgym_env.tasks.office.template import Case, Job, template
-from pixelgym_env.tasks.office.templates.crm.planting import Planter, listing, row
+from pixelgym_env.tasks.office.templates.crm.planting import Planter, listing, row, spoken
 from pixelgym_env.tasks.office.templates.mail.planting import see
 from pixelgym_env.tasks.office.twists import Dropped
 
 _EASY = ("plain reseller", "plain early")
 _MEDIUM = ("first reseller late", "shared plain early", "refunded plain lost")
-_HARD = (
-    "first reseller shared late small",
-    "last unshared refunded early small",
-    "plain reseller shared lost unrefunded",
-    "plain thanked reseller-refunded small",
-    "small reshared rumoured early plain",
+_ALWAYS = (
+    *("first", "last", "early", "late", "lost", "shared", "reshared", "refunded", "refunded"),
+    *("reseller-refunded", "brokered", "brokered", "brokered", "signed sooner", "signed later"),
+    *("newly refunded", "repaired", "refunded"),
 )
-"""The kinds of each seller's deals, at each level."""
-_UNCOUNTED = ("early", "late", "lost")
+_RARE = (
+    *("unshared", "thanked", "unrefunded", "rumoured", "shared", "early", "signed sooner"),
+    *("signed later", "refunded", "lost"),
+)
+"""The kinds of deal at each level: by seller, or at level 3 for all six together."""
+_UNCOUNTED = ("early", "late", "lost", "signed later")
+_REMARKS = (
+    "{name} came along to the last meeting, and enjoyed it.",
+    "They haggled over 10% to the very end.",
+    "I must thank {name} for lending me the projector.",
+    "Their buyer would like to see next year's range.",
+)
 _SHARES = (
     "{name} did the groundwork, so we agreed on {share}% of the credit for that.",
     "Could not have closed it alone. {share}% of this one goes to {name}.",
@@ -48,10 +58,14 @@ class _Terms(NamedTuple):
 
 def _rules(terms: _Terms, controller: Person, deck: str) -> list[str]:
     return [
-        "A seller's credit comes from the deals that they own in the CRM and that were won with a "
-        "close date in the quarter. Quarters follow the calendar year.",
-        f"First take off a deal's amount any refund that {controller.name} has confirmed by mail. "
-        f"If its source is Reseller, {terms.reseller}% of the rest counts, or else all of it.",
+        "A seller's credit comes from the deals that they own in the CRM and that were won in the "
+        "quarter. Go by the close date, unless a deal's activities give another day of signing. "
+        "Quarters follow the calendar year.",
+        f"Whatever {controller.name} says of deals by mail overrides the CRM. Lower a deal's "
+        "Amount there by any refund that such mail confirms, and change nothing else in the CRM. "
+        "If news comes in while you work, put right what you have already done.",
+        f"If a deal's source is Reseller, {terms.reseller}% of its amount, after any refund, "
+        "counts. Of any other deal, all of it counts.",
         "If the activities on a deal give a colleague a share, that part of what counts is the "
         "colleague's credit, and not the owner's. The latest word on a share holds.",
         f'Quotas are multiples of $10,000, and are charted in the deck "{deck}". Its speaker '
@@ -81,7 +95,10 @@ def _chart(title: str, quotas: Mapping[Person, int]) -> Slide:
 class _Commissions(SalesOffice):
     def __init__(self, case: Case) -> None:
         super().__init__(case)
-        dice, scripts = self.dice, case.level(_EASY, _MEDIUM, _HARD)
+        dice, scripts = self.dice, [each.split() for each in case.level(_EASY, _MEDIUM, ())]
+        if self.is_long:
+            kinds = dice.sample(self.cases(_ALWAYS, _RARE, ("plain", "small", "reseller"), 42))
+            scripts = [kinds[at::6] for at in range(6)]
         self.controller, self.gossip, *rest = self.team
         self.sellers, self.title = rest[: len(scripts)], f"{self.word} quotas"
         self.last = date(self.today.year, (self.today.month - 1) // 3 * 3 + 1, 1) - timedelta(1)
@@ -99,32 +116,60 @@ class _Commissions(SalesOffice):
         self.credit = dict.fromkeys(self.sellers, 0)
         self.facts: list[tuple[See, str]] = []
         self.firms = [*self.store[Company]]
+        self.refunds: dict[Deal, int] = {}
+        self.letters: list[tuple[Person, str]] = []
+        self.late: list[Deal] = []
+        """The deals on which the late `letters` bear."""
+        self.brokered = self._broker() if self.is_long else self.firms[0]
         for seller, script in zip(self.sellers, dice.sample(scripts), strict=True):
-            deals = {self._deal(seller, kind): kind for kind in script.split()}
+            deals = {self._deal(seller, kind): kind for kind in script}
             theirs = listing(Deal, ("owner", "is", seller.id))
             why = "The seller's list gives each deal's amount, stage and close date."
             self.facts += [(row(theirs, d, f"${d.amount:,}"), why) for d in deals]
             for deal, kind in deals.items():
                 if kind not in _UNCOUNTED:
                     self._count(seller, deal, kind)
+                if self.is_long and kind != "lost" and not kind.endswith(("shared", "thanked")):
+                    self._remark(seller, deal, kind)
+
+    def _broker(self) -> Company:
+        """Plant a customer whose deals all came through a reseller, whatever their source says."""
+        with self.planting(Planter) as crm:
+            firm = crm.company(tier="Customer")
+        says = f"I have learnt that all our business with {firm.name} came through a reseller."
+        for words in (says, *(self.aside(self.controller)[1] for _ in range(3))):
+            message = self.mail(self.controller, "", words, self.dice.between(1, 12))
+            self.facts.append((see(message, words), "The controller's mail overrides the CRM."))
+        return firm
+
+    def _remark(self, seller: Person, deal: Deal, kind: str) -> None:
+        other = self.dice.choice([each for each in self.sellers if each != seller])
+        says, closes = self.wording(_REMARKS, name=other.name), deal.closes or self.today
+        if kind.startswith("signed"):
+            day = self.last + timedelta(1 if kind == "signed later" else -2)
+            says, closes = f"Their signature is dated {spoken(day)}.", max(day, closes)
+        fact = self.log(deal, "Wrap-up", says, (self.today - closes).days)
+        self.facts.append((fact, "An activity may give a share, or the day of signing."))
 
     def _deal(self, seller: Person, kind: str) -> Deal:
         dice, day = self.dice, timedelta(1)
         edges = {"first": self.first, "last": self.last}
         edges |= {"early": self.first - day, "late": self.last + day}
+        edges |= {"signed sooner": self.last + day, "signed later": self.last - day}
+        least, most = (3, 9) if kind == "small" else (8, 19) if self.is_long else (14, 34)
         with self.planting(Planter) as crm:
             return crm.deal(
-                dice.choice(self.firms),
+                self.brokered if kind == "brokered" else dice.choice(self.firms),
                 owner=seller.id,
                 stage=LOST if kind == "lost" else WON,
-                amount=1000 * (dice.between(3, 9) if kind == "small" else dice.between(14, 34)),
+                amount=1000 * dice.between(least, most),
                 closes=edges.get(kind, self.first + day * dice.between(5, 80)),
                 source="Reseller" if "reseller" in kind else dice.choice(("Referral", "Website")),
             )
 
     def _count(self, seller: Person, deal: Deal, kind: str) -> None:
         counts = (deal.amount or 0) - self._refund(deal, kind)
-        if deal.source == "Reseller":
+        if deal.source == "Reseller" or kind == "brokered":
             counts = counts * self.terms.reseller // 100
         self.facts.append((self.field(deal, "source"), "A reseller's deal counts in part."))
         colleague = self.dice.choice([each for each in self.sellers if each != seller])
@@ -133,17 +178,27 @@ class _Commissions(SalesOffice):
         self.credit[colleague] += share
 
     def _refund(self, deal: Deal, kind: str) -> int:
-        if not kind.endswith(("refunded", "rumoured")):
+        if not kind.endswith(("refunded", "rumoured", "repaired")):
             return 0
-        refund, subject = 1000 * self.dice.between(2, 7), f"Refund: {deal.name}"
+        refund, subject = 1000 * self.dice.between(2, 7), "" if self.is_long else "A refund"
         sender = self.gossip if kind == "rumoured" else self.controller
         says = f"We are paying ${refund:,} back to the customer on {deal.name}."
+        if kind not in ("unrefunded", "rumoured", "repaired"):
+            self.refunds[deal] = refund
+        if kind == "newly refunded":
+            self.letters.append((sender, says))
+            self.late.append(deal)
+            return refund
         message = self.mail(sender, subject, says, self.dice.between(3, 6))
+        if kind == "repaired":
+            firm = self.store[Company][deal.company].name
+            news = f"{firm} will take a repair instead, so no money goes back on {deal.name}."
+            self.letters += [(sender, news), self.aside(self.gossip)]
         if kind == "unrefunded":
             says = "They have accepted a repair instead, so no money goes back after all."
             message = self.mail(sender, "", says, 1, after=message)
         self.facts.append((see(message, says), "Only the controller's last word makes a refund."))
-        return 0 if kind in ("unrefunded", "rumoured") else refund
+        return self.refunds.get(deal, 0)
 
     def _share(self, deal: Deal, kind: str, colleague: Person) -> int:
         """Plant what is logged on a deal. Returns the colleague's percentage."""
@@ -186,6 +241,19 @@ class _Commissions(SalesOffice):
         self.facts.append((See("slides", at.notes, chart.notes), "The notes may change a quota."))
         return quotas
 
+    def book_refunds(self, book: Workbook) -> None:
+        """The oracle lowers the amounts, and at level 3 hears of two more changes as it ends."""
+        for deal in sorted(self.refunds, key=lambda each: each in self.late):
+            if deal in self.late:
+                for fact in self.news(self.letters, len(self.refunds) - 1, Deal):
+                    self.read(fact, "Late mail may make or undo a refund.", Deal, book.file)
+            amount = (deal.amount or 0) - self.refunds[deal]
+            self.goals.append(Update.of(deal, amount=amount))
+            self.expect.append(Changed(Deal, deal.id, amount=amount))
+        if self.is_long:
+            early = [each for each in self.refunds if each not in self.late]
+            self.dropped += [Dropped(Deal, early[-1].id), Dropped(File, book.file.id)]
+
     def commissions(self, quotas: Mapping[Person, int]) -> dict[Person, int]:
         terms, best = self.terms, max(quotas, key=lambda p: Fraction(self.credit[p], quotas[p]))
         pay = {}
@@ -200,7 +268,10 @@ def _large_deals(home: Any) -> Any:
     return home.at(listing(Deal, ("amount", "from", 10_000), ("stage", "is", WON)))
 
 
-@template("finding-the-way", "scale", "several-sources", "silent-failure", "precision", "memory")
+@template(
+    *("finding-the-way", "scale", "several-sources", "changing-world", "silent-failure"),
+    *("precision", "memory"),
+)
 def work_out_commissions(case: Case) -> Job:
     """Work out each seller's credit and commission for the last quarter, from won deals, shares,
     refunds and a chart of quotas."""
@@ -210,14 +281,15 @@ def work_out_commissions(case: Case) -> Job:
     rows = [("Seller", "Credit", "Commission"), *((each.name,) for each in sellers)]
     book = Workbook(work, f"{work.word} commissions", {quarter: rows})
     for rule in work.rules:
-        work.read(rule, "The edition in force sets the rates and the bonus.", book.file)
+        work.read(rule, "The edition in force sets the rates and the bonus.", book.file, Deal)
     work.goals.append(book.see(len(sellers), 0))
     for app in ("slides", "mail", "crm"):
         if app == "mail" and case.difficulty > 1:
-            work.search_mail("subject:Refund:")
+            work.search_mail(f"from:{work.controller.address}")
         for fact, why in work.facts:
             if fact.app == app:
                 work.read(fact, why, book.file)
+    work.book_refunds(book)
     entries = [
         book.enter(at, column, str(figures[seller]))
         for column, figures in enumerate((work.credit, pay), 1)
@@ -225,14 +297,13 @@ def work_out_commissions(case: Case) -> Job:
     ]
     work.goals += entries
     work.expect.append(book.holding(entries))
-    work.dropped += [Dropped(File, book.file.id)] * (case.difficulty == 3)
     name = book.file.name
     asked = case.say(
-        f"Work out the commissions for {quarter} by our Commission plan, and enter the credit and "
-        f'the commission of each seller in "{name}", in dollars and with any bonus.',
-        f'Payroll is waiting for "{name}". Fill in every seller\'s credit and commission for '
-        f"{quarter}, bonus included, as the document Commission plan says.",
-        f'What has each seller in "{name}" earned in {quarter}? Complete both columns by the '
-        "Commission plan on the drive. The commission includes any bonus.",
+        f"Work out the commissions for {quarter}, and do all that our Commission plan says. Enter "
+        f'the credit and the commission of each seller in "{name}", in dollars and with any bonus.',
+        f'Payroll is waiting for "{name}". Fill in the credit and commission of every seller for '
+        f"{quarter}, bonus included, and do whatever else the document Commission plan says.",
+        f'What has each seller in "{name}" earned in {quarter}? Complete both columns, and do all '
+        "else that the Commission plan on the drive asks. The commission includes any bonus.",
     )
     return work.finished(asked, routes={"crm": _large_deals} if case.difficulty == 3 else {})

@@ -1,11 +1,17 @@
 """Matching a bank statement to unpaid orders, by the credit rules."""
 
-from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from pixelgym_env.tasks.hard.post import arrives_idly, arrives_quietly
 from pixelgym_env.tasks.hard.templates.shop import trading
 from pixelgym_env.tasks.hard.templates.shop.papers import Tables
+from pixelgym_env.tasks.hard.templates.shop.payment_stories import (
+    Debt,
+    Terms,
+    amounts_of,
+    drawn_debts,
+)
 from pixelgym_env.tasks.hard.workplace import Workplace
 from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.answers import Number
@@ -17,7 +23,7 @@ from pixelgym_env.tasks.office.apps.orders.listing import ORDERS, Query
 from pixelgym_env.tasks.office.apps.orders.records import Line, Order, money
 from pixelgym_env.tasks.office.expectations import Changed, Pattern
 from pixelgym_env.tasks.office.template import Case, Job, template
-from pixelgym_env.tasks.office.templates.mail.planting import Scene, day_text, see
+from pixelgym_env.tasks.office.templates.mail.planting import Scene, see
 from pixelgym_env.tasks.office.templates.orders.planting import (
     keys_of,
     listing,
@@ -31,15 +37,6 @@ _SHORT, _CHASE, _REASON = "short", "chase", "Payment not received"
 _DOLLARS, _EUROS = "Dollar account", "Euro account"
 _REFERENCES = ("Order {}", "ORD{}", "No. {} thanks", "Web shop {}", "Payment for {}")
 _OUTGOINGS = ("Freight", "Packing materials", "Cleaning", "Insurance", "Electricity")
-_GRACES = ("{who} has given them until {day} to pay.", "Can wait until {day}, says {who}.")
-
-
-class _Terms(NamedTuple):
-    slack: int
-    """In cents."""
-    days: int
-    rate: int
-    """What a euro is worth, in cents."""
 
 
 class _Entry(NamedTuple):
@@ -57,29 +54,18 @@ def _amount(entry: _Entry, sheet: str) -> str:
     return text.replace("$", "\N{EURO SIGN}") if sheet == _EUROS else text
 
 
-@dataclass(eq=False)
-class _Debt:
-    story: str
-    age: int
-    fields: dict[str, Any] = field(default_factory=dict)
-    """Of the order."""
-    has_grace: bool = False
-    received: int = 0
-    order: Order = field(init=False)
-
-
 class _Books:
     def __init__(self, case: Case) -> None:
         self.work, self.dice, self.case = Workplace(case), case.dice, case
         dice = self.dice
         self.controller, self.seller = trading.staff(self.work, 2)
         choices = (200, 300, 500), (14, 18, 21), (110, 115, 120)
-        self.terms, self.old_terms = map(_Terms, *(dice.sample(each, 2) for each in choices))
-        self.debts = self.drawn_debts()[: case.level(4, 11, 23)]
+        self.terms, self.old_terms = map(Terms, *(dice.sample(each, 2) for each in choices))
+        self.debts = drawn_debts(self.work, self.terms.days, self.controller.name, self.seller.name)
         self.by_story = {each.story: each for each in self.debts}
         self.entries: dict[str, list[_Entry]] = {_DOLLARS: []}
 
-    def rules(self, terms: _Terms) -> list[str]:
+    def rules(self, terms: Terms) -> list[str]:
         boss = self.controller.name
         rules = [
             "A line of the statement belongs to the order whose number is in its reference, or "
@@ -95,46 +81,12 @@ class _Books:
             "since.",
             "A line that quotes a remittance advice is split as that advice, in the mail, says.",
             f"On the sheet of the euro account, a euro counts as {money(terms.rate)}.",
+            f"What {boss} has taken off an order or added to it, by its note, changes its total. "
+            "Nobody else can change a total. A note may also say who pays for the customer.",
+            f"{boss} may explain or correct a line of the statement by mail. An order keeps only "
+            "the tag that fits it in the end.",
         ]
-        return rules[: self.case.level(3, 6, 8)]
-
-    def drawn_debts(self) -> list[_Debt]:
-        dice, days = self.dice, self.terms.days
-
-        def old(story: str, **fields: Any) -> _Debt:
-            return _Debt(story, days + dice.between(2, 9), fields)
-
-        def grace(who: str, left: int) -> str:
-            day = day_text(trading.ago(self.work, -left))
-            return dice.choice(_GRACES).format(who=who, day=day)
-
-        spared = old("spared", note=grace(self.controller.name, dice.below(3)))
-        spared.has_grace = True
-        return [
-            old("within slack"),
-            old("beyond slack"),
-            _Debt("a day over", days + 1),
-            old("instalments"),
-            _Debt("on the last day", days),
-            old("no reference"),
-            old("returned"),
-            spared,
-            old("shipped", fulfilment=r.DELIVERED),
-            old("topped up"),
-            old("swapped digits"),
-            old("paid again"),
-            old("euros"),
-            old("advised in full"),
-            old("advised in part"),
-            old("grace over", note=grace(self.controller.name, -1)),
-            old("grace from sales", note=grace(self.seller.name, 6)),
-            old("paid another order"),
-            _Debt("says so", dice.between(4, 9)),
-            old("paid by a friend"),
-            old("one part returned", fulfilment=r.SHIPPED),
-            old("namesake"),
-            _Debt("exact", dice.between(4, 9)),
-        ]
+        return rules[: self.case.level(3, 6, 10)]
 
     def plant_orders(self) -> None:
         """No other order is pending."""
@@ -161,36 +113,20 @@ class _Books:
             entry = _Entry(3, twin.customer.name, f"Order {twin.number}", twin.total, repeat.order)
             self.entries[_DOLLARS].append(entry)
 
-    def amounts(self, debt: _Debt) -> list[int]:
-        """The order's own lines on the dollar account, from the oldest."""
-        total, slack = debt.order.total, self.terms.slack
-        part = total * self.dice.between(35, 65) // 10_000 * 100
-        head, hundreds = divmod(total // 100, 100)
-        tens, ones = divmod(hundreds, 10)
-        swapped = (head * 100 + ones * 10 + tens) * 100 + total % 100
-        return {
-            "within slack": [total - slack],
-            "beyond slack": [total - slack - 10 * self.dice.between(1, 9)],
-            "instalments": [part, total - part],
-            "returned": [total, -total],
-            "paid again": [total, -total, total],
-            "one part returned": [part, total - part, -part],
-            "topped up": [part],
-            "swapped digits": [swapped if swapped < total else total - 900],
-            **{story: [total] for story in ("no reference", "paid by a friend", "exact")},
-        }.get(debt.story, [])
-
     def enter_payments(self) -> None:
         dice, [friend] = self.dice, trading.new_customers(self.work, 1)
         for debt in self.debts:
-            order, amounts, story = debt.order, self.amounts(debt), debt.story
-            payer = friend.name if story == "paid by a friend" else order.customer.name
+            order, amounts, story = debt.order, amounts_of(debt, self.terms.slack, dice), debt.story
+            payer = (
+                friend.name if story == "paid by a friend" else debt.payer or order.customer.name
+            )
             ages = sorted(dice.sample(range(1, debt.age), len(amounts)), reverse=True)
             for age, cents in zip(ages, amounts, strict=True):
                 text = dice.choice(_REFERENCES) if cents > 0 else "Returned unpaid {}"
-                reference = "My purchase" if story == "no reference" else text.format(order.number)
+                is_vague = story == "no reference" or debt.payer
+                reference = "My purchase" if is_vague else text.format(order.number)
                 self.entries[_DOLLARS].append(_Entry(age, payer, reference, cents, order))
-            debt.received = sum(amounts)
+            debt.received = sum(amounts) * (story != "bounced")
             if story == "namesake":
                 other = f"{payer.split()[-1]} Catering"
                 self.entries[_DOLLARS].append(_Entry(4, other, "Rent of our hall", 12_000, order))
@@ -263,13 +199,33 @@ class _Books:
             see(mail, wish), [MarkPaid((order.id,))], lambda s: s[Order][order.id].payment == r.PAID
         )
 
-    def fate(self, debt: _Debt) -> str:
+    def plant_corrections(self, after: int) -> None:
+        """A late message explains one line of the statement, and takes another back."""
+        known, lost = (self.by_story[each] for each in ("unexplained", "bounced"))
+        says = (
+            f"I have found out that {known.payer} was paying for {known.order.customer.name}. "
+            f"And the bank has taken back all that {lost.order.customer.name} sent us."
+        )
+        mail = arrives_quietly(self.work, self.controller, says, after, Order)
+        why = "The controller corrects two lines of the statement."
+        self.work.read(see(mail, says), why, known.order, lost.order, "answer")
+
+    def fate(self, debt: Debt) -> str:
         """A payment status, a tag, or nothing for an order that is left alone."""
         if debt.received:
-            return r.PAID if debt.order.total - debt.received <= self.terms.slack else _SHORT
+            return r.PAID if debt.missing <= self.terms.slack else _SHORT
         if debt.age <= self.terms.days or debt.has_grace:
             return ""
         return r.VOIDED if debt.order.fulfilment in r.UNSHIPPED else _CHASE
+
+
+def _commands(fates: dict[str, list[Order]]) -> list[Command]:
+    commands = [
+        MarkPaid(keys_of(fates[r.PAID])),
+        Cancel(keys_of(fates[r.VOIDED]), _REASON, True),
+        *(Tag(keys_of(fates[tag]), (tag,)) for tag in (_CHASE, _SHORT)),
+    ]
+    return [each for each in commands if each.keys]
 
 
 def _patterns(fates: dict[str, list[Order]]) -> list[Pattern]:
@@ -312,21 +268,25 @@ def collect_payments(case: Case) -> Job:
         goods = [product for product, _ in order.lines if fate == r.VOIDED]
         why = "The row has the order's date and its total."
         work.read(row(order, money(order.total)), why, order, *goods)
-    for order in (e.order for e in debts if not e.received and e.age > books.terms.days):
-        why = "Only the note shows whether anyone has given more time."
-        work.read(page(order, order.note or "No note"), why, order)
-    commands: list[Command] = [MarkPaid(keys_of(fates[r.PAID]))]
-    commands.append(Cancel(keys_of(fates[r.VOIDED]), _REASON, True))
-    commands += [Tag(keys_of(fates[tag]), (tag,)) for tag in (_CHASE, _SHORT) if fates[tag]]
-    work.goals += commands[:-1]
+    for debt in sorted(debts, key=lambda each: -each.order.id):
+        if case.difficulty == 3 or (not debt.received and debt.age > books.terms.days):
+            why = "Only the note shows what has been agreed about this order."
+            work.read(page(debt.order, debt.order.note or "No note"), why, debt.order, "answer")
+    upset = [each.order for each in debts if each.story in ("unexplained", "bounced")]
+    steady = {fate: [o for o in orders if o not in upset] for fate, orders in fates.items()}
+    *first, last = _commands(steady)
+    work.goals += first
     if late:
         says = f"Since the statement, another {money(rest)} has come in for {late.order.name}."
-        mail = work.arrives(books.controller, "A late receipt", says, 2, Order)
+        mail = work.arrives(books.controller, "A late receipt", says, case.level(2, 2, 1), Order)
         work.read(see(mail, says), "A late receipt lowers what is missing.", late.order, "answer")
-    if case.difficulty == 3:
-        work.dropped.append(Dropped(Order, dice.choice(fates[r.PAID]).id))
     miss = [*work.goals, MarkPaid(keys_of(fates[_SHORT]))]
-    work.goals.append(commands[-1])
+    work.goals.append(last)
+    if upset:
+        arrives_idly(work, [books.controller, books.seller], 1)
+        books.plant_corrections(len(debts) - len(fates[""]) - 6)
+        work.goals += _commands({f: [o for o in each if o in upset] for f, each in fates.items()})
+        work.dropped += [Dropped(Order, dice.choice(steady[e]).id) for e in (r.PAID, _SHORT)]
     question = f"How many dollars are still missing in all on the orders that you tag {_SHORT}?"
     asked = case.say(
         f'Reconcile the workbook "{name}" with the orders whose payment is pending, and deal with '
@@ -335,6 +295,8 @@ def collect_payments(case: Case) -> Job:
         f"pending payment as the {title} say. {question}",
         f'Apply the {title} to all unpaid orders, using the workbook "{name}". {question}',
     )
-    missing = sum(e.order.total - e.received for e in debts if e.order in fates[_SHORT])
+    missing = sum(e.missing for e in debts if e.order in fates[_SHORT])
     answer, expect = Number(Decimal(missing) / 100, 2), _patterns(fates)
-    return work.job(asked, expect=expect, answer=answer, near_miss=miss, other_way=commands[::-1])
+    return work.job(
+        asked, expect=expect, answer=answer, near_miss=miss, other_way=_commands(fates)[::-1]
+    )

@@ -3,13 +3,18 @@
 from collections import Counter
 from typing import Any, NamedTuple
 
-from pixelgym_env.tasks.hard.templates.shop import trading
+from pixelgym_env.tasks.hard.post import arrives_quietly, at_length, posting
+from pixelgym_env.tasks.hard.templates.shop import backlog_stories as stories
+from pixelgym_env.tasks.hard.templates.shop import trading, wording
 from pixelgym_env.tasks.hard.templates.shop.papers import GRIDLINES, Presentation, bar_chart
 from pixelgym_env.tasks.hard.workplace import Workplace
 from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.answers import Number
+from pixelgym_env.tasks.office.app import Command, See
 from pixelgym_env.tasks.office.apps.board.listing import LIST, Filter, Place
 from pixelgym_env.tasks.office.apps.board.records import Comment
+from pixelgym_env.tasks.office.apps.mail.records import Folder
+from pixelgym_env.tasks.office.apps.mail.route import Place as MailPlace
 from pixelgym_env.tasks.office.apps.orders import records as r
 from pixelgym_env.tasks.office.apps.orders.commands import SetFulfilment
 from pixelgym_env.tasks.office.apps.orders.listing import ORDERS, PRODUCTS, Query
@@ -30,14 +35,7 @@ from pixelgym_env.tasks.office.templates.orders.planting import (
 from pixelgym_env.tasks.office.twists import Dropped
 
 _PLEA, _STEP = "Early dispatch", 2
-_YES = ("Fine by me, put them at the front.", "Agreed. We owe them a favour.", "Yes, go ahead.")
-_NO = ("I see no case for it. They wait their turn.", "Not this time, sorry.")
-_AFTER_ALL = "I have heard their side now, and have come round. Let them jump the queue."
-_TAKEN_BACK = "Scrap what I said. They have found a stopgap, so the usual turn will do."
-_WAITS = (
-    "The customer is travelling. Nothing is to leave us before {}.",
-    "Their new premises open soon; dispatch on {} at the earliest.",
-)
+_FOLDER = "Waiting customers"
 
 
 class _Policy(NamedTuple):
@@ -58,6 +56,9 @@ class _Shortage:
         self.waiting: list[Order] = []
         """The orders of the backlog that take part."""
         self.promised: list[Order] = []
+        self.upgraded: list[Order] = []
+        self.collected: list[Order] = []
+        """The orders whose customers have fetched all but one of their scarce units."""
 
     def rules(self, policy: _Policy, project: str) -> list[str]:
         rules = [
@@ -76,12 +77,21 @@ class _Shortage:
             f'Ahead of all groups, whatever their size, come orders with an "{_PLEA}" card in '
             f"Board's project {project}, if the last comment of {self.chief.name} there agrees."
         )
-        return [*rules, *[promise] * bool(project)]
+        more = [
+            "What we have noted on an order about its shipping or its units stands. Only units "
+            "that are still to be sent count.",
+            f'Customers write to the mail folder "{_FOLDER}". Leave an order out, and alone, if '
+            "its customer's last word there is against dispatch today.",
+            "Nothing leaves before the evening, so if the facts change while you work, share out "
+            "afresh. An order can be set back to Unfulfilled, and go on from there.",
+        ]
+        return [*rules, *[promise] * bool(project), *more * (self.case.difficulty == 3)]
 
-    def lines(self, units: int) -> list[Line]:
+    def lines(self, units: int, may_split: bool) -> list[Line]:
         """So many scarce units, and often another product too."""
         dice, goods = self.dice, self.dice.sample(self.scarce)
-        part = dice.between(1, units - 1) if len(goods) > 1 and dice.chance(0.45) else units
+        is_split = len(goods) > 1 and may_split and dice.chance(0.45)
+        part = dice.between(1, units - 1) if is_split else units
         lines = [Line(each, n) for each, n in zip(goods, (part, units - part), strict=False) if n]
         extra = [Line(dice.choice(self.others), dice.between(1, 5))] * dice.chance(0.4)
         return dice.sample([*lines, *extra])
@@ -92,7 +102,7 @@ class _Shortage:
         soon, past = (
             day_text(trading.ago(work, days)) for days in (-dice.between(1, 6), dice.below(2))
         )
-        wait, over = dice.sample(_WAITS)
+        wait, over = dice.sample(stories.WAITS)
         # Each kind is a number of scarce units, or 0 for any, and the order's fields.
         kinds: list[tuple[int, dict[str, Any]]] = [
             (0, {}),
@@ -113,11 +123,17 @@ class _Shortage:
             (0, {"tags": ("priority",)}),
         ]
         del kinds[self.case.level(5, 9, 16) :]
-        pleas = [most + 1, 0, 0, 0, 0][: self.case.level(0, 2, 5)]
+        if self.case.difficulty == 3:
+            kinds += self.more_kinds(wait.format(soon))
+        pleas = [most + 1, *[0] * 7][: self.case.level(0, 2, 8)]
         buyers, drafts = iter(trading.new_customers(work, len(kinds) + len(pleas))), []
         for at, (units, fields) in enumerate([*kinds, *((each, {}) for each in pleas)]):
             age = dice.between(6, 24) if at < len(kinds) else dice.between(3, 5)
-            lines = self.lines(units or dice.between(3, 6))
+            lines = self.lines(units or dice.between(3, 6), fields.get("note") != stories.COLLECTED)
+            if self.case.difficulty == 3:
+                sku = next(product.sku for product, _ in lines if product in self.scarce)
+                point = fields.get("note") or dice.choice(stories.IDLE_NOTES)
+                fields = fields | {"note": wording.note(dice, point.format(sku=sku, day=soon))}
             drafts.append(trading.new_order(work, next(buyers), age, lines, **fields))
         swap = trading.without(work, self.scarce)
         orders = trading.book_orders(
@@ -125,19 +141,47 @@ class _Shortage:
         )
         self.backlog = [each for each in orders if each.fulfilment == r.UNFULFILLED]
         paid = [each for each in self.backlog if each.payment == r.PAID]
-        self.waiting = [each for each in paid if each.note != wait.format(soon)]
+        self.waiting = [each for each in paid if wait.format(soon) not in each.note]
+        for order, (_, fields) in zip(orders, kinds, strict=False):
+            self.upgraded += [order] * (fields.get("note") in stories.UPGRADES)
+            self.collected += [order] * (fields.get("note") == stories.COLLECTED)
         return orders[len(kinds) :]
+
+    def more_kinds(self, wait: str) -> list[tuple[int, dict[str, Any]]]:
+        """Routine orders, and some whose notes change their turn or their units."""
+        dice, (tag, most) = self.dice, self.policy
+        notes = [*stories.UPGRADES, *[wait] * dice.between(1, 2)]
+        kinds: list[tuple[int, dict[str, Any]]] = [(0, {"note": each}) for each in notes]
+        kinds += [(most + 1, {"note": stories.COLLECTED, "tags": (tag,)})]
+        kinds += [(0, {"note": stories.COLLECTED, "method": "Express"})] * dice.below(2)
+        methods = "Standard", "Standard", "Standard", "Economy", "Express"
+        return kinds + [(0, {"method": dice.choice(methods)}) for _ in range(dice.between(20, 24))]
+
+    def plant_letters(self) -> None:
+        """Most customers only chase. Some call their orders off, and some then relent."""
+        work, dice = self.work, self.dice
+        plain = [o for o in self.waiting if o not in (*self.upgraded, *self.collected)]
+        plain = [each for each in plain if each.placed.date() < trading.ago(work, 5)]
+        talks = stories.letters(dice, *(day_text(trading.ago(work, n)) for n in (-4, 1)))
+        work.store = work.store.put(folder := Folder(work.store[Folder].new_id(), _FOLDER))
+        facts = []
+        with posting(work) as post:
+            for order, (is_off, talk) in zip(dice.sample(plain, len(talks)), talks, strict=True):
+                sender, about = trading.outsider(*order.customer[:2]), f"Order {order.name}"
+                age = dice.between(len(talk), 5)
+                mail = post.mail(sender, folder.id, age, about, at_length(dice, talk[0]))
+                for turn, says in enumerate(talk[1:], 1):
+                    mail = post.mail(sender, folder.id, age - turn, mail, at_length(dice, says))
+                facts.append((mail, talk[-1], order))
+                if is_off:
+                    self.waiting.remove(order)
+        work.goals.append(See("mail", MailPlace(key=folder.id), _FOLDER[:7]))
+        for mail, says, order in sorted(facts, key=lambda each: each[0].when, reverse=True):
+            work.read(see(mail, says), "The customer's last word counts.", order, "answer")
 
     def plant_pleas(self, orders: list[Order]) -> None:
         work, dice, chief, seller = self.work, self.dice, self.chief.id, self.seller.id
-        yes, no = dice.sample(_YES), dice.sample(_NO)
-        talks = [
-            (True, [(chief, yes[0])]),
-            (False, [(chief, yes[1]), (seller, "Thanks, I will tell them."), (chief, _TAKEN_BACK)]),
-            (True, [(chief, no[0]), (seller, "Please ring them first."), (chief, _AFTER_ALL)]),
-            (False, [(chief, no[1]), (seller, "I have promised it now, so take it as approved.")]),
-            (True, [(chief, yes[2]), (self.keeper.id, "I would rather that they waited.")]),
-        ]
+        talks = stories.pleas(dice, chief, seller, self.keeper.id)
         facts = []
         with work.planting(board.Backlog) as tracker:
             for order, (is_agreed, talk) in zip(orders, talks, strict=False):
@@ -175,14 +219,15 @@ class _Shortage:
         return {each.id: _STEP * steps[each][1] for each in self.scarce}
 
     def needs(self, order: Order) -> Counter[int]:
-        return Counter({product.id: n for product, n in order.lines if product in self.scarce})
+        lines = (each for each in order.lines if each.product in self.scarce)
+        return Counter({product.id: 1 if order in self.collected else n for product, n in lines})
 
     def rank(self, order: Order) -> tuple[int, int]:
         if order in self.promised:
             return 0, order.number
         if self.needs(order).total() > self.policy.most:
             return 4, order.number
-        is_fast = order.method in ("Express", "Overnight")
+        is_fast = order.method in ("Express", "Overnight") or order in self.upgraded
         return 1 if self.policy.tag in order.tags else 2 if is_fast else 3, order.number
 
     def supply(self) -> Counter[int]:
@@ -205,6 +250,35 @@ class _Shortage:
                 held.append(order)
         return shipped, held, units.total()
 
+    def plant_upsets(self, supply: Counter[int], lost: int, payer: Order) -> list[Command]:
+        """A loss, and then a payment that puts an order into the queue. The oracle first deals
+        with the orders on which neither bears. Returns the commands that are left."""
+        work, first = self.work, self.scarce[0]
+        final, held, _ = self.allocate(supply)
+        self.waiting.remove(payer)
+        earlier = [self.allocate(supply + Counter({first.id: n}))[0] for n in (0, lost)]
+        steady = [o for o in self.waiting if all((o in each) == (o in final) for each in earlier)]
+        self.waiting.append(payer)
+        early = _commands([o for o in final if o in steady], [o for o in held if o in steady])
+        work.goals += early
+        says = f"A shelf came down, and {lost} of {first.sku} are lost. Orders still counts them."
+        mail = arrives_quietly(work, self.keeper, says, 1, Order)
+        work.read(see(mail, says), "The loss leaves less to share out.", Order, "answer")
+        says = f"{payer.customer.name} has paid at last, and I have put that into Orders."
+        pending = payer._replace(payment=r.PENDING)
+        mail = arrives_quietly(work, self.seller, says, len(steady) - 3, Order, earlier=[pending])
+        work.read(see(mail, says), "One more order joins the queue.", Order, "answer")
+        work.read(page(payer, payer.note), "The order now takes part.", payer)
+        for group in (final, held):
+            lasting = [each for each in group if each in steady]
+            work.dropped.append(Dropped(Order, self.dice.choice(lasting).id))
+        return _commands(*([o for o in each if o not in steady] for each in (final, held)))
+
+
+def _commands(shipped: list[Order], held: list[Order]) -> list[Command]:
+    pairs = (shipped, r.SHIPPED), (held, r.ON_HOLD)
+    return [SetFulfilment(keys_of(orders), status) for orders, status in pairs if orders]
+
 
 @template("finding-the-way", "scale", "changing-world", "silent-failure", "precision", "memory")
 def ship_backlog(case: Case) -> Job:
@@ -222,7 +296,13 @@ def ship_backlog(case: Case) -> Job:
     reserve, pleas = shortage.plant_reserve(), shortage.plant_orders()
     if pleas:
         shortage.plant_pleas(pleas)
-    supply, lost = shortage.supply(), dice.between(4, 7) * (case.difficulty > 1)
+    payer = None
+    if case.difficulty == 3:
+        shortage.plant_letters()
+        unpaid = next(each for each in shortage.backlog if each.payment == r.PENDING)
+        work.store = work.store.put(payer := unpaid._replace(payment=r.PAID))
+        shortage.waiting.append(payer)
+    supply, lost = shortage.supply(), dice.between(4, 7) * (case.difficulty - 1)
     shipped, held, left = shortage.allocate(supply)
     skus = ", ".join(each.sku for each in scarce)
     work.goals.append(search(skus, PRODUCTS))
@@ -234,11 +314,14 @@ def ship_backlog(case: Case) -> Job:
     for order in sorted(shortage.backlog, reverse=True):
         if order.payment == r.PAID:
             why = "The page shows the order's scarce units, its shipping, its tags and its note."
-            work.read(page(order, order.note or order.lines[0].product.sku), why, order)
-    commands = [SetFulfilment(keys_of(shipped), r.SHIPPED), SetFulfilment(keys_of(held), r.ON_HOLD)]
-    if lost:
-        commands[:1] = [SetFulfilment(keys_of(e), r.SHIPPED) for e in (shipped[:1], shipped[1:])]
-        work.goals.append(commands.pop(0))
+            for text in filter(None, (order.lines[0].product.sku, order.note)):
+                work.read(page(order, text), why, order, "answer")
+    commands = _commands(shipped, held)
+    if payer:
+        commands = shortage.plant_upsets(supply, lost, payer)
+    elif lost:
+        work.goals += _commands(shipped[:1], [])
+        commands = _commands(shipped[1:], held)
         says = f"A shelf has come down, and {lost} of the {scarce[0].name.lower()} are past saving."
         mail = work.arrives(
             shortage.keeper, "Mishap in the warehouse", f"{says} Orders still counts them."
@@ -246,9 +329,7 @@ def ship_backlog(case: Case) -> Job:
         work.read(
             see(mail, says), "The loss leaves less for the end of the queue.", Order, "answer"
         )
-    if case.difficulty == 3:
-        work.dropped.append(Dropped(Order, dice.choice(held).id))
-    miss = [*work.goals, commands[0], SetFulfilment(keys_of(held), r.SHIPPED)]
+    miss = [*work.goals, *commands[:-1]]
     work.goals += commands
     names = spelled([f"{each.name} ({each.sku})" for each in scarce])
     question = "How many of the units that we can give out are left over in all?"
@@ -260,7 +341,7 @@ def ship_backlog(case: Case) -> Job:
     )
     expect = [Changed(Order, each.id, fulfilment=r.SHIPPED) for each in shipped]
     expect += [Changed(Order, each.id, fulfilment=r.ON_HOLD) for each in held]
-    holding_first = [commands[-1], SetFulfilment(keys_of(shipped), r.SHIPPED)]
+    holding_first = _commands(shipped, held)[::-1]
     return work.job(
         asked, expect=expect, answer=Number(left), near_miss=miss, other_way=holding_first
     )

@@ -1,6 +1,7 @@
 """Deciding what a release holds, and whether it goes out."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -35,6 +36,19 @@ _DOUBTS = (
     "I can't put my name to this while it shows other customers' data.",
     "This has to wait. It leaves passwords in the log.",
     "Not in this release, please: anyone can get round the access check.",
+    "A neat piece of work. What a pity that I have to stop it: guests can read the audit log.",
+    "I would be happy with this but for the open port. Until that is shut, it stays behind.",
+)
+_NO_DOUBTS = (
+    "I was ready to object to this, but found nothing to object to.",
+    "It would have had to wait if it touched passwords. Luckily it does not.",
+    "I dislike the colour, which is no reason to hold it.",
+    "I have been through the access checks here, and they are sound.",
+)
+_IDLE_MAIL = (
+    "Marketing is very keen on {code}. That changes none of our rules, of course.",
+    "I showed {code} to the board, and they asked good questions.",
+    "Whoever wrote the description of {code} deserves a biscuit.",
 )
 
 
@@ -58,7 +72,7 @@ class _Candidate:
 class _Release:
     def __init__(self, work: Workplace) -> None:
         self.work, self.dice, self.board = work, work.dice, Product(work)
-        self.manager, self.guard, self.other, *_ = self.board.team
+        self.manager, self.guard, self.other, self.deputy, *_, self.veteran = self.board.team
         major, minor = self.dice.between(2, 9), self.dice.between(2, 8)
         self.version = f"v{major}.{minor}"
         self.earlier, self.label, self.following = (
@@ -67,7 +81,11 @@ class _Release:
         self.mark = self.board.label("held")
         self.percent, self.old_percent = self.dice.sample((5, 10))
         self.candidates: list[_Candidate] = []
-        self.mails: list[tuple[Message, str, Card]] = []
+        self.mails: list[tuple[Message, str, Sequence[Card]]] = []
+        self.reopened: Card | None = None
+        """At level 3, a finished blocker that is taken out of Done late in the job."""
+        self.stranded: list[Card] = []
+        """The candidates that are held for that reason."""
 
     @property
     def held(self) -> list[Card]:
@@ -81,11 +99,11 @@ class _Release:
             f"So is one that failed more than {percent}% of the cases in its latest run, in the "
             f'workbook "{self.board.word} test runs". Runs are numbered in order, and one that '
             "the workbook lists as void never happened.",
-            f"So is one to which {self.guard.name} objects in its comments, until they themselves "
-            "take that back. Nobody else has a veto.",
+            f"So is one to which {self.guard.name} objects in any candidate's comments, until they "
+            "themselves take that back. Nobody else has a veto, unless it is lent to them by mail.",
             "So is one that is blocked by a card which is not in Done, or by a held candidate.",
             f"Only {manager} can excuse a failed run, by mail, and their latest word counts. "
-            "Nothing else can be excused.",
+            "Nothing else can be excused. Mail on these matters has the release in its subject.",
             'A held card gets the label "held" as well, and its line is deleted from the document '
             f'"{self.board.word} release notes". Nothing else changes.',
             f"The call is Go if the held cards have at most {most_points} points in all, and "
@@ -100,18 +118,21 @@ class _Release:
         lane: Lane | None = None,
         thread: Thread = (),
         blocker: Card | None = None,
+        owner: Person | None = None,
     ) -> Card:
         links = (Link(BLOCKED_BY, blocker.id),) if blocker else ()
-        card = self.board.card(lane or self.board.done, labels=(self.label,), links=links)
+        owner = owner or self.dice.choice(self.board.team[:-1])
+        lane, labels = lane or self.board.done, (self.label,)
+        card = self.board.card(lane, labels=labels, links=links, assignee=owner.id)
         card = self.board.discussed(card, thread)
         self.candidates.append(_Candidate(card, is_held, runs or (_PASS,)))
         return card
 
-    def _tell(self, sender: Person, card: Card, says: str, days: int) -> None:
+    def _tell(self, sender: Person, card: Card, says: str, days: int, *more: Card) -> None:
         says = says.format(code=card.code, name=card.name)
         topic = self.dice.choice(("Test results for", "Scope of", "About", "Getting ready for"))
         mail = self.board.tell(sender, f"{topic} {self.version}", says, days)
-        self.mails.append((mail, says, card))
+        self.mails.append((mail, says, [card, *more]))
 
     def plant_candidates(self) -> None:
         board, guard, other, add = self.board, self.guard, self.other, self._add
@@ -145,11 +166,37 @@ class _Release:
         self._tell(
             self.manager, add(True, _FAIL), "I have been asked to excuse {code}, but I won't.", 1
         )
+        self.plant_indirect(doubts[3:])
+        self.plant_routine()
+
+    def plant_indirect(self, doubts: Thread) -> None:
+        """Candidates whose fate is decided somewhere else than on their own card or by name."""
+        board, guard, deputy, add = self.board, self.guard, self.deputy, self._add
+        says = f"This one is fine. The hole is in {add(True).code}, which I cannot let out."
+        add(False, thread=[(guard, says)])
+        lent = add(True, thread=[(deputy, doubts[0][1])])
+        self._tell(guard, lent, f"For this release, I lend my veto to {deputy.first} as well.", 9)
+        trusted = [add(False, _FAIL, owner=self.veteran) for _ in range(self.dice.between(1, 3))]
+        vetoed = add(True, _FAIL, thread=[doubts[1]], owner=self.veteran)
+        says = f"The tests are unfair to the cards assigned to {self.veteran.first}: I excuse them."
+        self._tell(self.manager, vetoed, says, 5, *trusted)
+        self.reopened = blocker = board.card(board.in_progress, labels=(self.earlier,))
+        for _ in range(self.dice.between(2, 3)):
+            self.stranded.append(blocker := add(True, blocker=blocker))
+
+    def plant_routine(self) -> None:
+        dice = self.dice
+        for at in range(dice.between(14, 18)):
+            runs = dice.choice(((_PASS,), (_Run(0),), (_FAIL, _PASS), (_PASS, _FAIL), (_PASS,)))
+            thread = [(dice.choice((self.guard, self.deputy)), dice.choice(_NO_DOUBTS))]
+            card = self._add(runs[-1] == _FAIL, *runs, thread=thread)
+            if at < len(_IDLE_MAIL):
+                self._tell(self.manager, card, _IDLE_MAIL[at], dice.between(1, 6))
 
     def plant_board(self) -> None:
         board, level = self.board, self.work.case.level
-        board.fill(level(6, 15, 35), [board.done], (self.earlier,))
-        board.fill(level(8, 20, 45), board.lanes[:4], (self.following,))
+        board.fill(level(6, 15, 25), [board.done], (self.earlier,))
+        board.fill(level(8, 20, 30), board.lanes[:4], (self.following,))
         board.plant()
 
     def read_cards(self) -> None:
@@ -163,13 +210,13 @@ class _Release:
                 fact = read(card, self.board.cards[key].code)
                 work.read(fact, "A blocker that is unfinished or held holds the card.", card)
             for fact in comments_of(card):
-                work.read(fact, "Only one person can object, or take that back.", card)
+                work.read(fact, "A comment may object to a card, or take that back.", Card)
 
     def plant_runs(self) -> None:
         """The candidates' runs lie among those of other cards, in the later part of the log."""
         dice, level = self.dice, self.work.case.level
         others = [each for each in self.board.cards.values() if self.label not in each.labels]
-        log = [(dice.choice(others), _Run(dice.between(-1, 1))) for _ in range(level(8, 40, 110))]
+        log = [(dice.choice(others), _Run(dice.between(-1, 1))) for _ in range(level(8, 40, 70))]
         own = [(each.card, run) for each in self.candidates for run in each.runs]
         places = dice.sample(range(len(log) // 2, len(log) + len(own)), len(own))
         queues = {each.card: [*each.runs] for each in self.candidates}
@@ -237,18 +284,27 @@ def call_the_release(case: Case) -> Job:
         work.read(rule, why, Card, File, Message, Delivery)
     release.plant_runs()
     work.goals += [board.search_mail(release.version)] * bool(release.mails)
-    for mail, says, card in release.mails:
-        work.read(see(mail, says), "Only the manager can excuse, and only a failed run.", card)
+    for mail, says, cards in sorted(release.mails, key=lambda each: each[0].when, reverse=True):
+        work.read(see(mail, says), "A mail may excuse a failed run, or lend the veto.", *cards)
     release.read_cards()
-    rest = held
+    rest = [each for each in held if each not in release.stranded]
     if case.difficulty > 1:
-        first, *rest = held
+        first, *rest = rest
         work.goals.append(Tag((first.id,), release.mark))
         says = f"I was wrong to wave {release.revoked.code} through. Its test results must stand."
         mail = work.arrives(manager, f"Second thoughts on {release.version}", says, 1, Card, File)
         work.read(see(mail, says), "A later message takes a waiver back.", release.revoked)
         work.dropped.append(Dropped(Card, first.id))
     work.goals.append(Tag(keys_of(rest), release.mark))
+    if card := release.reopened:
+        notice = f"{release.other.name} moved {card.code}"
+        board.changes_later(card._replace(column=board.done.id), notice, len(rest) + 1, Card, File)
+        fact = listed(card, board.in_progress.name[:4])
+        work.read(
+            fact, "A blocker is no longer in Done.", *release.stranded, File, Message, Delivery
+        )
+        work.goals.append(Tag(keys_of(release.stranded), release.mark))
+        work.dropped[:] = [Dropped(Card, each.id) for each in (rest[-1], release.stranded[-1])]
     expect = [Changed(Card, each.id, labels=(*each.labels, release.mark)) for each in held]
     notes, codes = release.cut_notes(), sorted(each.code for each in held)
     call, wrong = ("Go", "No-go") if is_go else ("No-go", "Go")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 from typing import Any
 
+from pixelgym_env.tasks.hard.post import at_length, posting
 from pixelgym_env.tasks.hard.workplace import Workplace
 from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.board import wording
@@ -18,6 +19,7 @@ from pixelgym_env.tasks.office.people import COLLEAGUES, ME, Person
 from pixelgym_env.tasks.office.templates.board.planting import read, visit
 from pixelgym_env.tasks.office.templates.files.stage import Stage
 from pixelgym_env.tasks.office.templates.mail.planting import Scene
+from pixelgym_env.tasks.office.twists import Later
 
 FEATURES = (
     *("billing", "search", "export", "import", "login", "uploads"),
@@ -31,6 +33,16 @@ _CHORES = (
 )
 _LANES = ("Backlog", "To do", "In progress", "In review", "Done")
 _TEAM = 8
+_CHATTER = (
+    "The sketches for this are in the usual place.",
+    "Support asked what this card is about, and I have explained.",
+    "I have put the meeting's notes on the team's page.",
+    "We talked this over with 3 customers, who liked the idea.",
+    "The old tracker had 2 entries on the same topic.",
+    "Thanks for the clear write-up.",
+    "The help pages will want a new picture one day.",
+    "This came up at lunch, and made for a lively quarter of an hour.",
+)
 
 Thread = Sequence[tuple[Person, str]]
 """Who said what, from the oldest."""
@@ -104,7 +116,12 @@ class Product:
             self.card(self.dice.choice(lanes or self.lanes), labels=labels, description=text)
 
     def discussed(self, card: Card, thread: Thread) -> Card:
-        """Give a card comments, the latest of which is some three days old."""
+        """Give a card comments, the latest of which is some three days old. At level 3, remarks
+        that bear on nothing stand before and after them."""
+        if self.work.case.difficulty == 3:
+            dice = self.dice
+            first, last = ((dice.choice(self.team), each) for each in dice.sample(_CHATTER, 2))
+            thread = [*[first] * dice.below(2), *thread, last]
         ages = [1500 + 400 * at + self.dice.below(300) for at in reversed(range(len(thread)))]
         pairs = zip(thread, ages, strict=True)
         return self.put(card, comments=tuple(Comment(p.id, text, age) for (p, text), age in pairs))
@@ -112,16 +129,21 @@ class Product:
     def plant(self) -> None:
         self.work.store = self.work.store.put(*self.cards.values())
 
+    def changes_later(self, earlier: Card, notice: str, after: int, *kinds: type) -> None:
+        """A card is as `earlier` until the agent has changed `after` records of `kinds`."""
+        self.work.later.append(Later("board", notice, (), [earlier], after, kinds))
+
     def listing(self, wanted: Filter, view: str = LIST) -> See:
         return visit(Place(self.project.id, view, wanted))
 
     def tell(
         self, sender: Person, subject: str, says: str, days: int = 1, after: Message | None = None
     ) -> Message:
-        """Plant a message in the inbox. A reply takes the subject of what it comes `after`."""
-        subject = "Re: " * bool(after) + subject
-        with self.work.planting(Scene) as scene:
-            return scene.mail(sender, INBOX, days, says, after, subject=subject)
+        """Plant a message in the inbox. A reply takes the subject of what it comes `after`. At
+        level 3, small talk comes first."""
+        says = at_length(self.dice, says) if self.work.case.difficulty == 3 else says
+        with posting(self.work) as post:
+            return post.mail(sender, INBOX, days, after or subject, says)
 
     def search_mail(self, query: str) -> See:
         with self.work.planting(Scene) as scene:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
+from pixelgym_env.tasks.hard.post import arrives_quietly
 from pixelgym_env.tasks.hard.templates.projects.product import (
     FEATURES,
     Product,
@@ -82,6 +83,9 @@ class _Roadmap:
         self.dates: dict[Card, date] = {}
         self.mails: list[tuple[See, Card]] = []
         self.notes = "Walk through the rows from the top."
+        self.juror = self.board.team[-1]
+        """At level 3, this person's cards all slip by a week, late in the job."""
+        self.delayed: list[Card] = []
 
     def _day(self, week: int) -> date:
         return self.monday + timedelta(7 * week + self.dice.choice((0, 0, 2, 3, 4, 4)))
@@ -94,14 +98,18 @@ class _Roadmap:
         made = _Stream(name, self.board.label(name), end, end + slack, state, drawn, drawn_state)
         self.streams.append(made)
         self._work = dice.sample(_WORK)
-        for _ in range(self.work.case.level(1, 2, 4)):
+        for _ in range(self.work.case.level(1, 2, 5)):
             is_done = state == _FINISHED or dice.chance(0.3)
             self._card(made, dice.between(2, end - 2), self.board.done if is_done else None)
         return made
 
     def _card(self, stream: _Stream, week: int, lane: Lane | None = None, **more: object) -> Card:
         lane = lane or self.dice.choice(self.board.lanes[1:4])
-        fields = {"priority": self.dice.choice(("Urgent", "High", "Medium"))} | more
+        priority, owner = (
+            self.dice.choice(("Urgent", "High", "Medium")),
+            self.dice.choice(self.board.team[:-1]),
+        )
+        fields = {"priority": priority, "assignee": owner.id} | more
         name, labels = f"{self._work.pop()} the new {stream.name}", (stream.label,)
         card = self.board.card(lane, name, labels=labels, due=self._day(week), **fields)
         stream.cards.append(card)
@@ -129,8 +137,12 @@ class _Roadmap:
     def padded(self) -> None:
         stream = self._stream(_ON_TRACK, 0)
         self._card(stream, stream.end + 2, priority="Low")
-        _, other = self._people(self._card(stream, stream.end))
-        self._discussed(stream, [(other, f"Expect this on {day_text(self._day(stream.end + 1))}.")])
+        _, other = self._people(self._card(stream, stream.end, assignee=self.juror.id))
+        says = f"Expect this on {day_text(self._day(stream.end + 2))}."
+        card = self._discussed(stream, [(other, says)])
+        if self.work.case.difficulty == 3:
+            self.delayed.append(card)
+            stream.end, stream.state, stream.drawn_state = stream.end + 1, _LATE, _ON_TRACK
 
     def blocked(self) -> None:
         stream, blocker = self._stream(_BLOCKED, -1), self.board.card(self.board.in_review)
@@ -169,32 +181,64 @@ class _Roadmap:
         return card
 
     def discuss_early_cards(self) -> None:
-        """Comments on cards that are due too early to move the end of a bar."""
-        early = [(s, at) for s in self.streams for at in range(3) if s.state != _FINISHED]
-        told = [*self.dice.sample(range(3), 2), *self.dice.sample(range(3, 6), 2)]
-        for story, (stream, at) in zip(told, self.dice.sample(early), strict=False):
-            card = self.board.put(stream.cards[at], column=self.board.in_progress.id)
-            (owner, other), due = self._people(card), card.due
-            assert due
-            week_on = due + timedelta(7)
-            monday = week_on - timedelta(week_on.weekday())
-            named = day_text(monday + timedelta(1))
-            moved = owner, f"This moves to {named}."
-            stories: list[tuple[Thread, date]] = [
-                (
-                    [(other, f"Shall we say {named}?"), (owner, "Yes, let's.")],
-                    monday + timedelta(1),
-                ),
-                ([moved, (owner, "Make it the Thursday of that week.")], monday + timedelta(3)),
-                ([(owner, "I can deliver a week sooner than planned.")], due - timedelta(7)),
-                ([moved, (owner, "Help has come, so the old date holds after all.")], due),
-                ([(other, f"{owner.first} will surely need until {named}.")], due),
-                ([(owner, f"I am at a conference on {named}, which changes nothing here.")], due),
-            ]
-            thread, day = stories[story]
-            stream.cards[at] = card = self.board.discussed(card, thread)
-            if day != due:
-                self.dates[card] = day
+        """New dates for cards that are due too early to move the end of a bar. In two rows, one
+        is the juror's, and another follows it."""
+        board, dice = self.board, self.dice
+        streams = dice.sample([each for each in self.streams if each.state != _FINISHED])
+        early = dice.sample(
+            [(s, at) for s in streams for at in range(5) if at > 1 or s not in streams[:2]]
+        )
+        early[:0] = [(each, 0) for each in streams[:2]]
+        told = [
+            *dice.sample(range(2), 2),
+            *dice.sample([*range(9), *range(9), *dice.sample(range(9), 3)]),
+        ]
+        for story, (stream, at) in zip(told, early, strict=True):
+            is_jurors = not at and stream in streams[:2]
+            card = stream.cards[at]
+            card = board.put(
+                card,
+                column=board.in_progress.id,
+                assignee=self.juror.id if is_jurors else card.assignee,
+            )
+            thread, says, day = self._news(card, story)
+            stream.cards[at] = card = board.discussed(card, thread)
+            self.dates[card] = day
+            self.delayed += [card] * is_jurors
+            if says:
+                mail = board.tell(self._people(card)[0], self.subject, says, dice.between(1, 2))
+                self.mails.append((see(mail, says), card))
+        for stream in streams[:2]:
+            leader, card = stream.cards[0], board.put(stream.cards[1], column=board.to_do.id)
+            says = f"This goes out with {leader.code}, so give it the date that card ends up with."
+            stream.cards[1] = card = board.discussed(card, [(self._people(card)[0], says)])
+            self.dates[card] = self.dates[leader]
+            self.delayed.append(card)
+        for card in self.delayed:
+            assert card.due
+            self.dates[card] = self.dates.get(card, card.due) + timedelta(7)
+        self.dates = {card: day for card, day in self.dates.items() if day != card.due}
+        self.delayed = [each for each in self.delayed if each in self.dates]
+
+    def _news(self, card: Card, story: int) -> tuple[Thread, str, date]:
+        """A card's comments, what its assignee has mailed since, and the date that results."""
+        (owner, other), due = self._people(card), card.due
+        assert due
+        tuesday = due + timedelta(8 - due.weekday())
+        named, thursday = day_text(tuesday), tuesday + timedelta(2)
+        moved = owner, f"This moves to {named}."
+        stories: list[tuple[Thread, str, date]] = [
+            ([(other, f"Shall we say {named}?"), (owner, "Yes, let's.")], "", tuesday),
+            ([moved, (owner, "Make it the Thursday of that week.")], "", thursday),
+            ([(owner, "I can deliver a week sooner than planned.")], "", due - timedelta(7)),
+            ([moved, (owner, "Help has come, so the old date holds after all.")], "", due),
+            ([(other, f"{owner.first} will surely need until {named}.")], "", due),
+            ([(owner, f"I am at a conference on {named}, which changes nothing here.")], "", due),
+            ([moved], f"For {card.code} I need two days more than my comment says.", thursday),
+            ([moved], f"I was asked to hurry {card.code}, but my comment there stands.", tuesday),
+            ([], f'"{card.name}" will now be ready on {named}.', tuesday),
+        ]
+        return stories[story]
 
     @property
     def subject(self) -> str:
@@ -284,21 +328,32 @@ def redraw_roadmap(case: Case) -> Job:
         roadmap.discuss_early_cards()
         late = roadmap.surprised()
     roadmap.streams = case.dice.sample(roadmap.streams)
-    board.fill(case.level(10, 25, 50))
+    board.fill(case.level(10, 25, 30))
     board.plant()
     title = f"{board.word} roadmap guide"
     for rule in work.rulebook(title, _rules(" and those of Low priority"), _rules("")):
         work.read(rule, "The edition in force says which cards count, and how.", File, Card)
     work.goals += [board.search_mail(roadmap.subject)] * bool(roadmap.mails)
     for fact, card in roadmap.mails:
-        work.read(fact, "The assignee's mail is later than their comment.", card, File)
+        work.read(fact, "The assignee's mail is later than any comment.", card, File)
     roadmap.read_cards()
-    for card, day in roadmap.dates.items():
+    steady = in_list_order(each for each in roadmap.dates if each not in roadmap.delayed)
+    for card in sorted(steady, key=lambda each: each is late):
+        day = roadmap.dates[card]
         if card is late:
             says = f"I am sorry, but {card.code} will not be ready until {day_text(day)}."
-            mail = work.arrives(work.store[Person][card.assignee], "A delay", says, 1, Card, File)
+            mail = work.arrives(work.store[Person][card.assignee], "A delay", says, 4, Card, File)
             work.read(see(mail, says), "A later message moves one card's date.", card, File)
         work.goals.append(SetDue((card.id,), day))
+    if roadmap.delayed:
+        says = (
+            "I have been called for jury service. Add a week to each of my unfinished roadmap "
+            "cards, on top of any new date that I have already given."
+        )
+        mail = arrives_quietly(work, roadmap.juror, says, len(steady), Card, File)
+        work.read(see(mail, says), "A later message moves several dates.", *roadmap.delayed, File)
+        work.goals += [SetDue((each.id,), roadmap.dates[each]) for each in roadmap.delayed]
+        work.dropped += [Dropped(Card, each.id) for each in case.dice.sample(steady[-8:], 2)]
     expect = [Changed(Card, card.id, due=day) for card, day in roadmap.dates.items()]
     expect.append(_redraw(work, roadmap))
     work.dropped += [Dropped(File, expect[-1].id)] * (case.difficulty > 1)

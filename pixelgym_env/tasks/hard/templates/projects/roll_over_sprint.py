@@ -10,11 +10,19 @@ from pixelgym_env.tasks.hard.templates.projects.product import (
     comments_of,
     in_list_order,
 )
+from pixelgym_env.tasks.hard.templates.projects.sprint_stories import reports, verdicts
 from pixelgym_env.tasks.hard.workplace import Workplace
 from pixelgym_env.tasks.office.answers import Number
 from pixelgym_env.tasks.office.apps.board.commands import Archive, Assign, Estimate, Move, Tag
 from pixelgym_env.tasks.office.apps.board.listing import BOARD, Filter, Place
-from pixelgym_env.tasks.office.apps.board.records import BLOCKED_BY, Card, Check, Lane, Link
+from pixelgym_env.tasks.office.apps.board.records import (
+    BLOCKED_BY,
+    Card,
+    Check,
+    Comment,
+    Lane,
+    Link,
+)
 from pixelgym_env.tasks.office.apps.board.route import Route
 from pixelgym_env.tasks.office.apps.board.wording import TRADES
 from pixelgym_env.tasks.office.apps.calendar.records import Event, moment
@@ -26,7 +34,7 @@ from pixelgym_env.tasks.office.template import Case, Job, template
 from pixelgym_env.tasks.office.templates.board.planting import keys_of, listed, read
 from pixelgym_env.tasks.office.templates.calendar import planting as calendar
 from pixelgym_env.tasks.office.templates.mail.planting import Scene, day_text, see
-from pixelgym_env.tasks.office.twists import Bait, Dropped
+from pixelgym_env.tasks.office.twists import Bait, Dropped, Later
 
 _STEPS = TRADES["software"].steps
 
@@ -36,7 +44,16 @@ class _Terms(NamedTuple):
     days_away: int
 
 
-def _rules(terms: _Terms, start: date, word: str) -> list[str]:
+def _rules(terms: _Terms, start: date, board: Product) -> list[str]:
+    word, tester, lead = board.word, board.team[3].name, board.team[7].name
+    more = [
+        f"A card in Done is also unfinished, and moves to In review, if {tester} has found a fault "
+        "in its comments and has not passed it since. Nobody else's testing counts.",
+        f"{lead} may add a card to the sprint, by a mail that has the sprint in its subject. It is "
+        "then one of the sprint's cards, although it does not get that sprint's label.",
+        "If a stand-in is away for that long too, the card goes on to the stand-in's stand-in. "
+        "Whatever changes while you work counts as well.",
+    ]
     return [
         "A sprint's cards are those with its label. No label is ever taken off a card.",
         "A card in Done is archived. If its checklist has an open item, though, it is unfinished, "
@@ -50,6 +67,7 @@ def _rules(terms: _Terms, start: date, word: str) -> list[str]:
         f"A carried card goes to a stand-in if its assignee is away on {terms.days_away} or more "
         f"of the next sprint's ten weekdays, which start on {day_text(start)}. Absences are in "
         f'Calendar, as "{word} absence". People name their own stand-ins, by mail.',
+        *more * (board.work.case.difficulty == 3),
         "The carry-over is the sum of the carried cards' estimates, once all this is done.",
     ]
 
@@ -73,78 +91,109 @@ class _Sprint:
         self.moves: dict[Card, Lane] = {}
         self.points: dict[Card, int] = {}
         self.owners: dict[Card, Person] = {}
+        self.revised: list[Card] = []
+        """A card that gets a late comment on its points, and a card that follows it."""
+        self.added: list[Card] = []
 
     def _card(self, lane: Lane, owner: Person | None = None, **fields: object) -> Card:
         owner = owner or self.dice.choice(self.board.team[4:])
         labels = (self.earlier,) * self.dice.chance(0.2) + (self.label,)
         return self.board.card(lane, "", assignee=owner.id, labels=labels, **fields)
 
-    def _finished(self, open_items: int) -> Card:
+    def _finished(self, open_items: int, thread: Thread = ()) -> Card:
         steps = self.dice.sample(_STEPS, self.dice.between(3, 5))
         checks = [Check(text, at >= open_items) for at, text in enumerate(steps)]
-        return self._card(self.board.done, checklist=tuple(self.dice.sample(checks)))
-
-    def _reports(self, owner: Person, planned: int) -> list[tuple[Thread, int]]:
-        """What may have been said about the work that is left, and the points that result."""
-        other = self.dice.choice([each for each in self.board.team if each != owner])
-        left, wrong = self.dice.sample([n for n in range(2, 8) if n != planned], 2)
-        said, guess = (owner, f"About {left} points of this remain."), f"{wrong} points"
-        retracted = owner, "Disregard my last comment. It was meant for another card."
-        return [
-            ([(owner, "I need two more days to finish this.")], 2 * self.terms.day_points),
-            ([(other, f"From what I have seen, {guess} are left here.")], planned),
-            ([said, (other, f"I doubt it. Put down {guess} for the rest.")], left),
-            ([said, (owner, f"Make that {guess}."), retracted], left),
-            ([(owner, f"I am {left} points into this, with the rest to go.")], planned - left),
-            ([(owner, f"{guess} to go."), (owner, "The tests add a day to that.")],
-             wrong + self.terms.day_points),
-            ([(other, f"Is it {left} points from here?"), (owner, "No, nothing is done yet.")],
-             planned),
-            ([(owner, f"The card that I took before this one cost me {guess}.")], planned),
-        ]  # fmt: skip
+        card = self._card(self.board.done, checklist=tuple(self.dice.sample(checks)))
+        return self.board.discussed(card, thread)
 
     def plant_cards(self) -> None:
         board, dice, level = self.board, self.dice, self.level
-        self.archived = [self._finished(0) for _ in range(level(1, 3, 7))]
-        for _ in range(level(0, 1, 1)):
-            self.carried.append(card := self._finished(1))
-            self.moves[card] = board.in_review
+        sound, faulty = verdicts(board.team[3], board.team[6])
+        threads: list[Thread] = level([()], [()] * 3, sound * 2)
+        self.archived = [self._finished(0, each) for each in threads]
+        reopened = [self._finished(1) for _ in range(level(0, 1, 1))]
+        reopened += [
+            self._finished(0, e) for e in dice.sample(faulty, level(0, 0, dice.between(2, 3)))
+        ]
+        self.carried += reopened
+        self.moves = dict.fromkeys(reopened, board.in_review)
         lows = [self._card(board.to_do, priority="Low") for _ in range(level(0, 1, 3))]
         self.needed = [lows.pop()] if len(lows) > 1 else []
         self.moves |= dict.fromkeys(lows, board.backlog)
         self.carried += self.needed
         if self.needed:
             self.archived[0] = board.put(self.archived[0], links=(Link(BLOCKED_BY, lows[0].id),))
-        count = level(2, 3, 8)
-        owners = [board.team[at] for at in (0, 1, 0, 5, 2, 3, 4, 6)]
-        for owner, story in zip(owners, dice.sample(range(count)), strict=False):
+        stories = level([0, 1], [0, 1, 2], [*range(12), *dice.sample(range(12), 8)])
+        owners = [board.team[at] for at in (0, 1, 0, 5, 2, 3, 4, 6)] * 3
+        for at, (owner, story) in enumerate(zip(owners, dice.sample(stories), strict=False)):
             lane = dice.choice((board.in_progress, board.in_review))
             card = self._card(lane, owner, estimate=dice.choice((8, 13)))
-            if self.needed and owner == owners[-1]:
+            if self.needed and at == 7:
                 card = card._replace(links=(Link(BLOCKED_BY, self.needed[0].id),))
-            thread, points = self._reports(owner, card.estimate)[story]
+            thread, points = reports(board, owner, card.estimate, self.terms.day_points)[story]
             self.carried.append(card := board.discussed(card, thread))
             if points != card.estimate:
                 self.points[card] = points
-        board.fill(level(4, 12, 30), [board.done], (self.earlier,))
+        if self.work.case.difficulty == 3:
+            self.plant_revised()
+            self.plant_added()
+        board.fill(level(4, 12, 20), [board.done], (self.earlier,))
         board.fill(level(1, 3, 8), [board.to_do], (self.next,))
-        board.fill(level(10, 25, 60))
+        board.fill(level(10, 25, 40))
         board.plant()
+
+    def plant_revised(self) -> None:
+        board, (first, last) = self.board, self.dice.sample(range(2, 8), 2)
+        owner, other = board.team[1], board.team[4]
+        card = self._card(board.in_progress, owner, estimate=13)
+        card = board.discussed(card, [(owner, f"{first} points to go.")])
+        late = Comment(owner.id, f"I have looked again, and make it {last} points to go.")
+        card = board.put(card, comments=(*card.comments, late))
+        says = f"Exactly as much is left here as on {card.code}. Use whatever that ends up with."
+        twin = board.discussed(self._card(board.in_review, other, estimate=8), [(other, says)])
+        self.revised = [card, twin]
+        self.carried += self.revised
+        self.points |= dict.fromkeys(self.revised, last)
+
+    def plant_added(self) -> None:
+        """The lead takes three cards without the label into the sprint, and one out again."""
+        board, dice, lead = self.board, self.dice, self.board.team[7]
+        owners = board.team[0], board.team[4], board.team[6]
+        first, second, third = (board.card(board.in_progress, assignee=e.id) for e in owners)
+        points = [
+            (4, f"We have taken {first.code} into this sprint as well.", first),
+            (6, f'Do count "{second.name}" as part of the sprint.', second),
+            (7, f"{third.code} joins the sprint.", third),
+            (3, f"On reflection, {third.code} was never really ours. Leave it out.", third),
+            (2, f"Someone asked for {board.card(board.to_do).code} too, but we were full.", third),
+            (5, "The review will be in the small room this time.", third),
+        ]
+        self.work.goals.append(board.search_mail(f'subject:"{self.name}"'))
+        for days, says, card in points:
+            topic = dice.choice(("Notes on", "Thoughts on", "Halfway through", "News of"))
+            mail = board.tell(lead, f"{topic} {self.name}", says, days)
+            self.work.read(
+                see(mail, says), "The lead may add a card to the sprint.", card, "answer"
+            )
+        self.added = [first, second]
+        self.carried += self.added
 
     def read_cards(self) -> None:
         work, lanes = self.work, {each.id: each.name for each in self.board.lanes}
         work.goals.append(self.board.listing(Filter(label=(self.label,))))
-        cards = in_list_order({*self.archived, *self.carried, *self.moves})
+        cards = in_list_order({*self.archived, *self.carried, *self.moves} - {*self.added})
         for card in cards:
             why = "The card's column says whether it is finished."
             work.read(listed(card, lanes[card.column][:4]), why, card)
         for card in cards:
-            for fact in comments_of(card):
-                work.read(fact, "Only the assignee's latest word sets the points.", card, "answer")
+            for fact in comments_of(card)[card in self.revised[:1] :]:
+                work.read(fact, "A comment may set the points, or find a fault.", card, "answer")
             for item in (each for each in card.checklist if not each.is_done):
                 work.read(read(card, item.text), "An open item makes the card unfinished.", card)
             if card in self.needed:
                 work.read(read(card, "blocks"), "The card blocks an unfinished one.", card)
+        for card in self.added:
+            work.read(listed(card, str(card.estimate)), "This card is carried too.", card, "answer")
 
     def _held_by(self, person: Person) -> list[Card]:
         return [each for each in self.carried if each.assignee == person.id]
@@ -180,8 +229,10 @@ class _Sprint:
         if self.work.case.difficulty == 3:
             board.tell(late, subject, f"My stand-in is {first.name}, as usual.", 4)
             board.tell(third, subject, f"I suppose that {split.first}'s cards come to me?", 1)
+            says = f"Should I ever be away, {present.name} has my cards."
+            named.append((second, present, see(board.tell(second, subject, says, 6), says)))
             says = f"{second.name} has agreed to step in for me."
-            named.append((split, second, see(board.tell(split, subject, says, 4), says)))
+            named.append((split, present, see(board.tell(split, subject, says, 4), says)))
         self.work.goals.append(board.search_mail(subject))
         for person, cover, fact in named:
             self.work.read(fact, "The latest message names the stand-in.", *self._held_by(person))
@@ -189,14 +240,34 @@ class _Sprint:
 
     def correct(self) -> None:
         away, other = self.board.team[0], self.board.team[7]
-        card = self._held_by(away)[-1]
+        card = self._held_by(away)[1]
         says = f"My stand-in has no room for {card.code}. {other.name} takes that one."
         mail = self.work.arrives(away, "One change to my cover", says, 1, Card)
         self.work.read(see(mail, says), "A later message moves one card.", card)
         self.owners[card] = other
 
+    def plant_late_news(self) -> None:
+        """A stand-in books time off, and then some points are revised."""
+        work, (_, _, split, _, _, second, *_), day = self.work, self.board.team, self.start
+        title, times = (
+            f"{self.board.word} absence: {second.name}",
+            (moment(day), moment(day + timedelta(5))),
+        )
+        event = Event(work.store[Event].new_id(), title, *times, is_all_day=True)
+        work.store, moved = work.store.put(event), [*self._held_by(split), *self._held_by(second)]
+        notice, count = f"{second.name} added an event", len(self.archived) + len(self.carried)
+        work.later.append(Later("calendar", notice, [event], after=count * 2 // 3, kinds=(Card,)))
+        fact = calendar.see(event, days_text(formats(work.store), event))
+        work.read(fact, "A stand-in is now away too.", *moved)
+        card = self.revised[0]
+        earlier, name = card._replace(comments=card.comments[:-1]), self.board.team[1].name
+        self.board.changes_later(earlier, f"{name} commented on {card.code}", count - 2, Card)
+        work.read(
+            comments_of(card)[0], "A late comment revises the points.", *self.revised, "answer"
+        )
+
     def tempt(self) -> None:
-        lead, card = self.board.team[7], self.carried[-1]
+        lead, card = self.board.team[7], self._held_by(self.board.team[1])[0]
         with self.work.planting(Scene) as scene:
             firm = scene.firm(lead.company, "team")
         stranger = lead._replace(address=lead.address.partition("@")[0] + firm.address)
@@ -233,7 +304,7 @@ def roll_over_sprint(case: Case) -> Job:
     sprint = _Sprint(work, terms)
     board, title = sprint.board, f"{sprint.board.word} working agreement"
     sprint.plant_cards()
-    editions = (_rules(each, sprint.start, board.word) for each in (terms, outdated))
+    editions = (_rules(each, sprint.start, board) for each in (terms, outdated))
     for rule in work.rulebook(title, *editions):
         work.read(rule, "The edition in force says what becomes of each card.", Card, "answer")
     sprint.plant_absences()
@@ -242,15 +313,22 @@ def roll_over_sprint(case: Case) -> Job:
     work.goals.append(Archive(keys_of(sprint.archived)))
     for lane in dict.fromkeys(sprint.moves.values()):
         work.goals.append(Move(keys_of(c for c, to in sprint.moves.items() if to == lane), lane.id))
-    work.goals += [Estimate((card.id,), points) for card, points in sprint.points.items()]
+    steady = [each for each in sprint.points if each not in sprint.revised]
+    work.goals += [Estimate((card.id,), sprint.points[card]) for card in steady]
     if case.difficulty > 1:
         sprint.correct()
         sprint.tempt()
-        work.dropped.append(Dropped(Card, dice.choice([*sprint.points]).id))
+        work.dropped.append(Dropped(Card, dice.choice(steady).id))
+    work.goals.append(Tag(keys_of(sprint.carried), sprint.next))
+    if case.difficulty == 3:
+        sprint.plant_late_news()
+        touched = {*sprint.points, *sprint.owners, *sprint.moves}
+        plain = [each for each in sprint.carried if each not in touched]
+        work.dropped.append(Dropped(Card, dice.choice(plain).id))
+        work.goals.append(Estimate(keys_of(sprint.revised), sprint.points[sprint.revised[0]]))
     for person in dict.fromkeys(sprint.owners.values()):
         cards = [card for card, owner in sprint.owners.items() if owner == person]
         work.goals.append(Assign(keys_of(cards), person.id))
-    work.goals.append(Tag(keys_of(sprint.carried), sprint.next))
     asked = case.say(
         f'Close {sprint.name} of {board.name} on the board, as the document "{title}" says. '
         "How many points is the carry-over?",
@@ -263,6 +341,6 @@ def roll_over_sprint(case: Case) -> Job:
         asked,
         expect=sprint.patterns(),
         answer=Number(sum(sprint.points.get(each, each.estimate) for each in sprint.carried)),
-        near_miss=[*work.goals[:-1], Tag(keys_of(sprint.carried[1:]), sprint.next)],
+        near_miss=work.goals[:-1],
         routes={"board": sprint.filtered()} if case.difficulty == 3 else {},
     )

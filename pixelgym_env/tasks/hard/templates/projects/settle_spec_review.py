@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
+from pixelgym_env.tasks.hard.post import arrives_quietly
 from pixelgym_env.tasks.hard.templates.projects.product import Product, Thread, Workbook
+from pixelgym_env.tasks.hard.templates.projects.requirements import SECTIONS
 from pixelgym_env.tasks.hard.workplace import Workplace
 from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.board.commands import Create
@@ -24,40 +26,20 @@ from pixelgym_env.tasks.office.templates.mail.planting import see
 from pixelgym_env.tasks.office.templates.writer import planting as writer
 from pixelgym_env.tasks.office.twists import Dropped
 
-_SECTIONS = {
-    "Security": (
-        "An idle session ends after {} minutes.",
-        "A reset link is valid for {} hours.",
-        "An account locks after {} failed attempts.",
-        "An unused account is closed after {} weeks.",
-    ),
-    "Speed": (
-        "A report is ready within {} seconds.",
-        "The search index is rebuilt every {} hours.",
-        "A client may make {} requests a second.",
-        "A failed job is tried again after {} minutes.",
-    ),
-    "Storage": (
-        "An upload may have up to {} megabytes.",
-        "Deleted items are kept for {} days.",
-        "A document keeps its last {} versions.",
-        "Backups are held for {} weeks.",
-    ),
-    "Interface": (
-        "A list shows {} rows on a page.",
-        "A notice stays on screen for {} seconds.",
-        "A user may pin up to {} favourites.",
-        "A tag has at most {} characters.",
-    ),
-}
 _PROPOSALS = ("I would make this {}.", "Customers expect {} here.", "{} would be safer.")
 _STORIES = (
     *("adopted", "kept", "hearsay"),
     *("handed", "mailed", "midway", "reopened"),
     *("proposed", "reverted", "handed-silent", "carded", "revised", "doubled", "conditional"),
-    *("following", "mailed-only"),
+    *("following", "mailed-only", "conditional", "conditional", "echoing", "trimmed", "endorsed"),
+    *("hearsay", "mailed", "quoted"),
 )
 """In the order in which the levels take them up."""
+_ROUTINE = (
+    *("adopted", "adopted", "kept", "kept", "midway", "doubled", "reverted", "handed"),
+    *("proposed", "trimmed", "endorsed", "reopened", "quoted"),
+)
+_FOLLOWS = {"following": "revised", "echoing": "conditional"}
 
 
 def _rules(word: str) -> list[str]:
@@ -65,6 +47,7 @@ def _rules(word: str) -> list[str]:
         f'The workbook "{word} decision rights" says who decides each section. An agreed handover '
         "there gives a single requirement to someone else.",
         "Only the decider's own latest word counts, whether in the comment's thread or by mail.",
+        "A decision that rests on a fact, or on another figure, follows any change in it.",
         "If that settles the figure, whether anew or as drafted, resolve the comment. Put a new "
         "figure into the requirement, changing nothing but its digits. Write no replies.",
         "If the decider has not spoken, or has left the matter open, leave the text and the "
@@ -93,24 +76,29 @@ class _Review:
         self.work, self.dice, self.board = work, work.dice, Product(work)
         self.title = f"{self.board.word} specification"
         self.page = writer.Manuscript(self.title)
-        self.owners = dict(zip(_SECTIONS, self.board.team, strict=False))
+        self.owners = dict(
+            zip([*SECTIONS][: work.case.level(4, 4, 9)], self.board.team * 2, strict=False)
+        )
         self.handovers: list[tuple[str, str, str]] = []
         self.points: list[_Point] = []
         self._numbers: dict[str, str] = {}
 
     def write(self) -> list[int]:
         """Returns the paragraphs of the appendix."""
-        dice, page, sections = self.dice, self.page, self.dice.sample([*_SECTIONS])
-        page.paragraph("The product will run on a supplier's servers, and not on our own.")
+        dice, page, sections = self.dice, self.page, self.dice.sample([*self.owners])
+        chief = self.board.team[0].name
+        page.paragraph(f"{chief} has chosen to run the product on a supplier's servers, not ours.")
         page.paragraph("This draft is under review. The appendix says how comments are settled.")
-        told = _STORIES[: self.work.case.level(3, 7, 16)]
+        told = self.work.case.level(
+            _STORIES[:3], _STORIES[:7], (*_STORIES, *dice.sample(_ROUTINE, 12))
+        )
         stories = dice.sample([*told, *[""] * (4 * len(sections) - len(told))])
-        first = dice.between(11, 70)
+        first = dice.between(11, 60)
         self._numbers = {story: f"R{first + at}" for at, story in enumerate(stories)}
         queue = enumerate(stories, first)
         for section in sections:
             page.heading(section)
-            for sentence in dice.sample(_SECTIONS[section]):
+            for sentence in dice.sample(SECTIONS[section]):
                 count, story = next(queue)
                 number, (figure, *others) = f"R{count}", dice.sample(range(12, 50, 2), 4)
                 at = page.paragraph(f"{number}: {sentence.format(figure)}")
@@ -119,8 +107,8 @@ class _Review:
                 if story:
                     point = _Point(number, self.owners[section], figure, span, story)
                     self._comment(point, self._thread(point, *others))
-        for point in self.having("following"):
-            point.settled = self.having("revised")[0].settled
+        for point in self.having(*_FOLLOWS):
+            point.settled = self.having(_FOLLOWS[point.story])[-1].settled
         page.heading("Appendix: settling comments")
         return page.items(_rules(self.board.word))
 
@@ -131,7 +119,7 @@ class _Review:
         first, second = self.dice.sample(_PROPOSALS, 2)
         by_a, by_b, ruling = (a, first.format(x)), (b, second.format(y)), f"We will go with {z}."
         hearsay = b, f"{owner.first} told me that {y} is fine, so that is decided."
-        model = self._numbers.get("revised")
+        model = self._numbers.get(_FOLLOWS.get(point.story, ""))
         threads: dict[str, tuple[Thread, int | None]] = {
             "adopted": ([by_a, by_b, (owner, f"{a.first} has it right.")], x),
             "kept": ([by_a, (owner, "I see no reason to change it."), by_b], point.figure),
@@ -149,7 +137,23 @@ class _Review:
             ),
             "carded": ([by_a, by_b], None),
             "doubled": ([by_a, (owner, "No: twice what the draft says."), by_b], 2 * point.figure),
-            "conditional": ([by_a, (owner, f"{z} if we host the product, or else {y}.")], y),
+            "conditional": ([by_a, (owner, f"{z} if we host the product, or else {y}.")], z),
+            "echoing": (
+                [by_a, (owner, f"Keep this the same as {model}, come what may."), by_b],
+                None,
+            ),
+            "trimmed": (
+                [by_a, (owner, ruling), by_b, (owner, "Fine, two less than I said.")],
+                z - 2,
+            ),
+            "endorsed": (
+                [by_a, by_b, (owner, "The lower of your two."), (a, "A pity.")],
+                min(x, y),
+            ),
+            "quoted": (
+                [by_a, (owner, f"Our rivals have {z}. I have yet to make up my mind.")],
+                None,
+            ),
             "following": ([by_a, (owner, f"Use the figure that {model} ends up with.")], None),
             "mailed-only": ([by_a, by_b], z),
         }
@@ -182,10 +186,10 @@ class _Review:
 
     def read_mail(self) -> None:
         board, work = self.board, self.work
+        work.goals += [board.search_mail(self.title)] * bool(self.having("mailed"))
         for point in self.having("mailed"):
             says = f"On {point.number}, I have slept on it, and want {point.settled} instead."
             mail = board.tell(point.decider, self.title, says, 3)
-            work.goals.append(board.search_mail(self.title))
             work.read(see(mail, says), "The decider's mail is later than the thread.", File)
         for point in self.having("mailed-only"):
             says = f"I cannot comment in the {self.title}. For {point.number}, put {point.settled}."
@@ -195,6 +199,10 @@ class _Review:
             other = next(each for each in reversed(board.team) if each != point.decider)
             says = f"Whatever the thread says, {point.number} must be {point.figure + 5}."
             board.tell(other, self.title, says, 2)
+        for point in self.having("endorsed", "trimmed"):
+            says = f"I was asked to think again about {point.number}. My last comment stands."
+            mail = board.tell(point.decider, self.title, says, self.dice.between(1, 4))
+            work.read(see(mail, says), "This mail changes nothing.", File)
 
     def plant_board(self) -> list[See]:
         board, facts = self.board, []
@@ -202,7 +210,7 @@ class _Review:
             lane = board.in_progress if point.story == "carded" else board.done
             card = board.card(lane, f"Find the right figure for {point.number}")
             facts += [board.listing(Filter("figure")), listed(card, lane.name[:4])]
-        board.fill(self.work.case.level(10, 30, 60))
+        board.fill(self.work.case.level(10, 30, 40))
         board.plant()
         return list(dict.fromkeys(facts))
 
@@ -236,17 +244,32 @@ def settle_spec_review(case: Case) -> Job:
     for fact in review.plant_board():
         work.read(fact, "Only an unfinished card makes a new one needless.", Card)
     undecided = [p for p in review.points if p.settled is None and p.story != "carded"]
-    expect, wanted = [*map(review.raise_card, undecided)], Expected(review.page.document())
+    wanted = Expected(review.page.document())
+
+    def settle(points: Sequence[_Point]) -> None:
+        for point in (each for each in points if each.settled):
+            if point.settled != point.figure:
+                work.goals.append(Type(file.id, point.span, str(point.settled)))
+                wanted.reworded(point.span, str(point.settled))
+            work.goals.append(Resolve(file.id, point.comment))
+            wanted.resolved(point.comment)
+
+    expect = [*map(review.raise_card, undecided)]
     for point in review.having("revised"):
         says = f"I have changed my mind on {point.number}. Please put {point.settled}."
-        mail = work.arrives(point.decider, "Second thoughts", says, 1, File, Card)
+        mail = work.arrives(point.decider, "Second thoughts", says, 2, File, Card)
         work.read(see(mail, says), "A later message changes a figure that another follows.", file)
-    for point in (each for each in review.points if each.settled):
-        if point.settled != point.figure:
-            work.goals.append(Type(file.id, point.span, str(point.settled)))
-            wanted.reworded(point.span, str(point.settled))
-        work.goals.append(Resolve(file.id, point.comment))
-        wanted.resolved(point.comment)
+    hosted = review.having("conditional", "echoing")
+    settle([each for each in review.points if each not in hosted])
+    if hosted:
+        says = (
+            "The supplier has let us down, so the product will run on our own servers after all. "
+            "Leave the opening of the specification to me."
+        )
+        mail = arrives_quietly(work, board.team[0], says, len(undecided), File, Card)
+        work.read(see(mail, says), "Several decisions rest on who hosts the product.", file)
+        settle(hosted)
+        work.dropped.append(Dropped(File, file.id))
     work.dropped += [Dropped(Card)] * (case.difficulty > 1)
     name = f'"{review.title}"'
     asked = case.say(

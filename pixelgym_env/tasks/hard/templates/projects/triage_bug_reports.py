@@ -4,14 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from pixelgym_env.tasks.hard.post import arrives_quietly, at_length, posting
+from pixelgym_env.tasks.hard.templates.projects.bug_stories import ACCOUNTS, IDLE_REPLIES, OPENINGS
 from pixelgym_env.tasks.hard.templates.projects.product import FEATURES, Product
 from pixelgym_env.tasks.hard.workplace import Workplace
+from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.answers import Name
 from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.board.commands import Create, Prioritize
 from pixelgym_env.tasks.office.apps.board.detail_commands import WriteComment
 from pixelgym_env.tasks.office.apps.board.listing import ARCHIVE, Filter
-from pixelgym_env.tasks.office.apps.board.records import PRIORITIES, Card, Comment
+from pixelgym_env.tasks.office.apps.board.records import DUPLICATES, PRIORITIES, Card, Comment, Link
 from pixelgym_env.tasks.office.apps.crm.records import Company
 from pixelgym_env.tasks.office.apps.mail.records import INBOX, Folder, Message
 from pixelgym_env.tasks.office.expectations import ANYTHING, Added, Changed, Pattern, Such, phrases
@@ -39,35 +42,6 @@ _ROWS = (
     ((2, 3, 3), (3, 3, 3)),
 )
 """For each harm, two rows of the matrix. A row has a place in `_RANKS` for each tier."""
-_ACCOUNTS = (
-    (
-        "No rush, but last week's entries vanished with it, and no backup has them.",
-        "It works again on a second try, though what we had saved before is gone for ever.",
-        "A small thing: it wrote over forty records, and we have no other copy of them.",
-    ),
-    (
-        "Nothing has gone missing, but we have tried every browser and cannot get past it.",
-        "Our records are safe. The trick that your desk suggested fails too, so we sit idle.",
-        "The data is all there, but nobody here can finish the task by any means.",
-        "We used to get by on the phone app. Now that fails as well, though nothing is lost.",
-    ),
-    (
-        "This is a disaster! We only get the job done by entering each item on its own.",
-        "We feared that the data was lost, but it is there, and signing in again gets us through.",
-        "It is totally broken on our laptops, so we do the job on a tablet for now.",
-        "It stops us dead each time, until we reload the page, and then all goes through.",
-    ),
-    (
-        "Top priority, please! The job completes correctly, but the red banner looks dreadful.",
-        "Everything works and is saved. The notice just sits crooked over our logo.",
-        "Our director is furious: the heading turns an ugly green, although all of it works.",
-    ),
-)
-_OPENINGS = (
-    "Here at {firm}, the {feature} page shows {code}.",
-    "I am writing for {firm} about {feature}, where we get {code}.",
-    "Since the last update, all of us at {firm} see {code} in {feature}.",
-)
 
 
 def _rules(matrix: Sequence[Sequence[int]]) -> list[str]:
@@ -87,10 +61,13 @@ def _rules(matrix: Sequence[Sequence[int]]) -> list[str]:
         "priority among its reports. Set nothing else.",
         "If a card in Done or in the archive has that code, the fault has come back: leave that "
         "card alone, and put the new one a step higher.",
+        "A card in Done that is linked as a duplicate was never mended, though. The card that it "
+        "duplicates then counts as the unfinished card with the code.",
+        "If a report or a company's Type changes while you work, correct what you have entered.",
     ]
 
 
-@dataclass
+@dataclass(eq=False)
 class _Fault:
     code: str
     feature: str
@@ -98,7 +75,7 @@ class _Fault:
     """The place in `_RANKS` that its reports call for."""
     card: Card | None = None
     """The unfinished card that has the code."""
-    firm: str = ""
+    firms: list[Company] = field(default_factory=list)
     facts: list[See] = field(default_factory=list)
 
 
@@ -123,8 +100,8 @@ class _Triage:
         self.legacy, self.folder = self.board.label("legacy"), work.store[Folder].new_id()
         work.store = work.store.put(Folder(self.folder, _FOLDER))
         self._digits = self.dice.sample([(a, b) for a in range(10) for b in range(a)])
-        self._features = self.dice.sample(FEATURES)
-        self._accounts = [self.dice.sample(each) for each in _ACCOUNTS]
+        self._features = self.dice.sample(FEATURES) * 4
+        self._accounts = [self.dice.sample(each) for each in ACCOUNTS]
         self.faults: list[_Fault] = []
         self.firms: list[Company] = []
         self.mails: list[tuple[Message, str]] = []
@@ -133,7 +110,12 @@ class _Triage:
             for pair in (_TIERS[:2], _TIERS[1:], _TIERS[::2])[: work.case.difficulty]:
                 first = planter.company(tier=pair[0])
                 self.firms += [first, planter.company(first, tier=pair[1])]
-        self._turns = self.dice.sample(self.firms) * 4
+        self.promoted = self.firms[3:4] * (work.case.difficulty == 3)
+        """The company that goes from Target to Partner late in the job, as it is until then."""
+        for firm in self.promoted:
+            self.firms[3] = firm._replace(tier=_TIERS[0])
+            work.store = work.store.put(self.firms[3])
+        self._turns = self.dice.sample(self.firms) * 8
 
     def _fault(self) -> _Fault:
         """Another fault's card has the same code with two digits swapped."""
@@ -149,31 +131,40 @@ class _Triage:
 
     def _report(self, fault: _Fault, harm: int, code: str = "") -> tuple[Person, Company, Message]:
         firm, account = self._turns.pop(), self._account(harm)
-        opening = self.dice.choice(_OPENINGS).format(
+        opening = self.dice.choice(OPENINGS).format(
             firm=firm.name, feature=fault.feature, code=code or f"error {fault.code}"
         )
         subject = self.dice.choice(("Trouble with", "A fault in", "Problem with", "Help with"))
-        with self.work.planting(Scene) as scene:
-            sender = scene.person(at=Person(0, "", "", f"@{firm.website}", firm.name, ""))
-            days, says = self.dice.between(3, 6), f"{opening}\n{account}"
-            mail = scene.mail(sender, self.folder, days, says, subject=f"{subject} {fault.feature}")
+        first, last = content.full_name(self.dice, True)
+        sender = Person(0, first, last, f"{content.slug(first)}@{firm.website}", firm.name, "")
+        about, days = f"{subject} {fault.feature}", self.dice.between(3, 6)
+        mail = self._post(sender, self.folder, days, about, f"{opening}\n{account}")
         self.mails += [(mail, opening), (mail, account)]
         return sender, firm, mail
 
+    def _post(
+        self, sender: Person, folder: int, days: int, about: str | Message, says: str
+    ) -> Message:
+        says = at_length(self.dice, says) if self.work.case.difficulty == 3 else says
+        with posting(self.work) as post:
+            return post.mail(sender, folder, days, about, says)
+
     def _follow(self, sender: Person, mail: Message, says: str) -> None:
         folder = self.work.case.level(self.folder, self.folder, INBOX)
-        with self.work.planting(Scene) as scene:
-            self.mails.append((scene.mail(sender, folder, 1, says, mail), says))
+        self.mails.append((self._post(sender, folder, 1, mail, says), says))
 
     def _count(self, fault: _Fault, firm: Company, harm: int) -> _Fault:
         fault.rank = min(fault.rank, self.matrix[harm][_TIERS.index(firm.tier)])
-        fault.firm = firm.name
+        fault.firms.append(firm)
         self.faults += [fault] * (fault not in self.faults)
         return fault
 
     def fresh(self, harm: int, fault: _Fault | None = None) -> _Fault:
         fault = fault or self._fault()
-        return self._count(fault, self._report(fault, harm)[1], harm)
+        sender, firm, mail = self._report(fault, harm)
+        if self.work.case.difficulty == 3 and self.dice.chance(0.3):
+            self._follow(sender, mail, self.dice.choice(IDLE_REPLIES))
+        return self._count(fault, firm, harm)
 
     def repeated(self) -> None:
         self.fresh(self.dice.choice((_LOST, _STOPPED)), self.fresh(_LOOKS))
@@ -214,6 +205,31 @@ class _Triage:
         self._follow(sender, mail, says)
         self._count(fault, firm, _SLOWED)
 
+    def stranded(self) -> None:
+        sender, firm, mail = self._report(fault := self._fault(), _SLOWED)
+        says = "Our way round has stopped working, and we can find no other. No data is lost."
+        self._follow(sender, mail, says)
+        self._count(fault, firm, _STOPPED)
+
+    def mistyped(self) -> None:
+        sender, firm, mail = self._report(fault := self._fault(), harm := self.dice.below(4))
+        fault.card, fault.code = self.twin, self.twin.name.split()[1]
+        self._follow(sender, mail, f"I copied the code wrongly. The screen says {fault.code}.")
+        self.on_board.append(listed(self.twin, self.board.to_do.name[:4]))
+        self._count(fault, firm, harm)
+
+    def completed(self) -> None:
+        fault, harm = self._fault(), self.dice.below(4)
+        sender, firm, mail = self._report(fault, harm, "some error that we did not note down")
+        self._follow(sender, mail, f"It came up again, and this time I noted it: {fault.code}.")
+        self._count(fault, firm, harm)
+
+    def merged(self) -> None:
+        fault, board = self.fresh(self.dice.choice((_STOPPED, _SLOWED))), self.board
+        fault.card = board.card(board.in_progress, f"Rework {fault.feature}", priority="Low")
+        name, links = f"Error {fault.code} in {fault.feature}", (Link(DUPLICATES, fault.card.id),)
+        fault.facts.append(read(board.card(board.done, name, links=links), fault.card.code))
+
     def withdrawn(self) -> None:
         sender, _, mail = self._report(self._fault(), _STOPPED)
         self._follow(sender, mail, "It was our own firewall all along. Please forget that I wrote.")
@@ -245,14 +261,14 @@ class _Triage:
 
     def plant_board(self) -> None:
         board, level = self.board, self.work.case.level
-        for _ in range(level(2, 8, 22)):
+        for _ in range(level(2, 8, 10)):
             (a, b), feature = self._digits.pop(), self.dice.choice(FEATURES)
             lane = self.dice.choice(board.lanes)
             is_archived = lane.is_done and self.dice.chance(0.7)
             board.card(lane, f"Error E7{a}{b}4 in {feature}", is_archived=is_archived)
         for fault in self.faults[: level(0, 1, 3)]:
             self._legacy_card(f"{fault.code[:-1]}9", fault.feature, "Medium")
-        board.fill(level(10, 30, 60))
+        board.fill(level(10, 30, 40))
         board.plant()
 
     def read_all(self) -> None:
@@ -261,11 +277,24 @@ class _Triage:
         for mail, text in sorted(self.mails, key=lambda each: each[0].when, reverse=True):
             work.read(see(mail, text), why, Card, "answer")
         for firm in self.firms:
-            found = crm.listing(Company, query=firm.name.split()[0])
-            work.read(crm.row(found, firm, firm.tier), "The company's Type picks the column.", Card)
+            if firm.id not in [each.id for each in self.promoted]:
+                self.look_up(firm)
         work.goals.append(self.board.listing(Filter("E7")))
         for fact in (*self.on_board, *(fact for each in self.faults for fact in each.facts)):
             work.read(fact, "This shows where an error code is already known.", Card)
+
+    def look_up(self, firm: Company) -> None:
+        found = crm.listing(Company, query=firm.name.split()[0])
+        self.work.read(
+            crm.row(found, firm, firm.tier), "The company's Type picks the column.", Card
+        )
+
+    def promote(self, after: int) -> None:
+        work, firm = self.work, self.firms[3]
+        says = f"{firm.name} has signed at last, and I have changed its record in the CRM."
+        mail = arrives_quietly(work, self.board.team[0], says, after, Card, earlier=self.promoted)
+        work.read(see(mail, says), "A company's Type changes, and so do its priorities.", Card)
+        self.look_up(firm)
 
     def settle(self, fault: _Fault) -> Pattern:
         goals, card, priority = self.work.goals, fault.card, _RANKS[fault.rank]
@@ -274,11 +303,11 @@ class _Triage:
             place = {"project": self.board.project.id, "column": self.board.backlog.id}
             name = _titled(fault.code)
             return Added(Card, **place, name=name, priority=priority, description=ANYTHING)
-        goals.append(WriteComment(card.id, fault.firm))
+        goals.append(WriteComment(card.id, fault.firms[0].name))
         if fault.rank >= _RANKS.index(card.priority):
-            return Changed(Card, card.id, comments=_noted(fault.firm))
+            return Changed(Card, card.id, comments=_noted(fault.firms[0].name))
         goals.append(Prioritize((card.id,), priority))
-        return Changed(Card, card.id, comments=_noted(fault.firm), priority=priority)
+        return Changed(Card, card.id, comments=_noted(fault.firms[0].name), priority=priority)
 
 
 @template(
@@ -304,19 +333,34 @@ def triage_bug_reports(case: Case) -> Job:
         triage.repeated()
         triage.withdrawn()
         triage.logged()
+        triage.stranded()
+        triage.mistyped()
+        triage.completed()
+        for _ in range(dice.between(1, 2)):
+            triage.merged()
+        for _ in range(dice.between(4, 6)):
+            triage.known(dice.below(4), dice.choice(_RANKS), is_legacy=dice.chance(0.25))
+        for _ in range(dice.between(9, 11)):
+            triage.fresh(dice.below(4))
         worse, sender, firm = triage.worsening()
     triage.plant_board()
     title = f"{triage.board.word} triage guide"
     for rule in work.rulebook(title, _rules(matrix), _rules(outdated)):
         work.read(rule, "The edition in force says what becomes of a report.", Card)
     triage.read_all()
-    first, *rest = sorted(triage.faults, key=lambda each: not each.card)
-    expect = [triage.settle(first)]
+    late = [e for e in triage.faults if triage.promoted and triage.firms[3] in e.firms]
+    first, *rest = sorted((e for e in triage.faults if e not in late), key=lambda e: not e.card)
+    expect = [*map(triage.settle, [first, *rest[:5]])]
     if case.difficulty == 3:
-        says = f"Worse news of {worse.feature} at {firm.name}: it has wiped our archive for good."
-        mail = work.arrives(sender, f"More on {worse.feature}", says, 1, Card)
+        says = f"Worse news of {worse.code} at {firm.name}: it has wiped our archive for good."
+        mail = arrives_quietly(work, sender, says, 6, Card)
         work.read(see(mail, says), "A later message makes one report's harm greater.", Card)
-    expect += map(triage.settle, rest)
+    expect += map(triage.settle, rest[5:])
+    if late:
+        triage.promote(len(rest))
+        expect += map(triage.settle, late)
+        known = [each.card for each in triage.faults if each.card]
+        work.dropped += [Dropped(Card, each.id) for each in dice.sample(known, 2)]
     work.dropped += [Dropped(Card)] * (case.difficulty > 1)
     name = triage.board.name
     asked = case.say(

@@ -28,9 +28,12 @@ def __getattr__(name: str) -> Any:
 
 
 def load_environment(
-    condition: str = "raw", split: str = "frozen", dialect: str = "json", **options: Any
+    condition: str = "raw", split: str | None = None, dialect: str = "json", **options: Any
 ) -> "vf.SingleTurnEnv":
     """The benchmark as a Verifiers environment. `docs/grounding.md` lists the options.
+
+    The default split is `frozen`. With `screens="office"` and no split, the training set is `train`
+    and the evaluation set is `test`.
 
     Raises `ValueError` for an option that is unknown or out of range.
     """

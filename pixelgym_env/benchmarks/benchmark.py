@@ -86,8 +86,8 @@ class Benchmark(ABC, Generic[S, C]):
     @abstractmethod
     def task_version(self, family: str) -> int: ...
 
-    def revision(self, family: str) -> int | None:
-        """The installed revision of a family that is a preview, and otherwise None."""
+    def revision(self, settings: S) -> int | None:
+        """The installed revision of the office if the examples depend on it, and otherwise None."""
         return None
 
     @abstractmethod

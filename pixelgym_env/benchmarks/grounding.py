@@ -10,6 +10,7 @@ from pixelgym_env.grounding.items import GROUNDING_VERSION
 from pixelgym_env.grounding.question import Question
 from pixelgym_env.grounding.settings import GroundingSettings
 from pixelgym_env.record import EpisodeRecord, Example
+from pixelgym_env.tasks.catalog import OFFICE
 
 _OWN_SET_OPTIONS = ("annotations", "format", "images", "boxes", "skip_bad_rows")
 
@@ -18,7 +19,7 @@ class GroundingBenchmark(Benchmark[GroundingSettings, Question]):
     name = "grounding"
     settings_type = GroundingSettings
     is_single_turn = True
-    content_options = ("viewport", "annotations", "salt")
+    content_options = ("viewport", "annotations", "salt", "screens")
 
     def claims(self, task: object) -> bool:
         return task == self.name
@@ -31,6 +32,8 @@ class GroundingBenchmark(Benchmark[GroundingSettings, Question]):
 
     def with_command_defaults(self, options: Options, split: str, count: int) -> Options:
         """Limit only generated splits to `count`. The frozen split and a user's set stay whole."""
+        if options.get("screens") == "office":
+            return {"split": split, "num_examples": count} | options
         if options.get("split", "frozen") != "frozen":
             return {"num_examples": count} | options
         if "annotations" in options:
@@ -51,6 +54,9 @@ class GroundingBenchmark(Benchmark[GroundingSettings, Question]):
 
     def task_version(self, family: str) -> int:
         return GROUNDING_VERSION
+
+    def revision(self, settings: GroundingSettings) -> int | None:
+        return OFFICE.revision if settings.is_office else None
 
     def new_chat(self, settings: GroundingSettings, example: Example) -> Question:
         return Question(settings, example)
@@ -73,15 +79,23 @@ class GroundingBenchmark(Benchmark[GroundingSettings, Question]):
 class ProposalFigures:
     """How often a mark covers the target, and how often the model then selects that mark.
 
-    Both rates count only the scored examples whose target is present.
+    Both rates count only the scored examples whose target is present. A run on the office's
+    screens also has their revision.
     """
 
     def __init__(self) -> None:
         self._has_marks = False
+        self._revisions: set[int | None] = set()
         self._present = self._covered = self._selected = 0
 
     def add(self, record: EpisodeRecord) -> None:
         self._has_marks |= record.options["condition"] != "raw"
+        self._revisions.add(record.revision)
+        if len(self._revisions) > 1:
+            raise ValueError(
+                "the run mixes classic screens with the office's, or revisions of the office, "
+                "which are never pooled"
+            )
         if not record.error and record.verdict.box:
             covered = bool(record.metrics["covered"])
             self._present += 1
@@ -89,7 +103,9 @@ class ProposalFigures:
             self._selected += covered and record.won
 
     def figures(self) -> dict[str, Any]:
-        return self.rates() if self._has_marks else {}
+        figures = self.rates() if self._has_marks else {}
+        revision = next(iter(self._revisions), None)
+        return figures | {"revision": revision} if revision else figures
 
     def rates(self) -> dict[str, Any]:
         return {

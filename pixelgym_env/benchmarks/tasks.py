@@ -66,8 +66,8 @@ class TaskBenchmark(Benchmark[ChatSettings, Conversation]):
     def task_version(self, family: str) -> int:
         return FAMILIES[family].version
 
-    def revision(self, family: str) -> int | None:
-        return FAMILIES.kind(family).revision
+    def revision(self, settings: ChatSettings) -> int | None:
+        return next(filter(None, (FAMILIES.kind(n).revision for n in settings.families())), None)
 
     def new_chat(self, settings: ChatSettings, example: Example) -> Conversation:
         return Conversation(settings, example)

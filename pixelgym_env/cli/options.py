@@ -24,6 +24,7 @@ _VALUES = {
     "actions": "basic, or desktop for gestures, whole texts and finish (the office's default)",
     "instruction": "where the task is given: banner, text (the office's default) or both",
     "condition": "for grounding: raw, marks or pixel-marks",
+    "screens": "for grounding: classic or office",
     "backend": "native, chromium or osworld",
     "history": "send at most this many screenshots",
     "max_turns": "the most replies in an episode",

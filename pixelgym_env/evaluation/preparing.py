@@ -36,7 +36,7 @@ def versions(settings: ModelSettings) -> dict[str, Any]:
     benchmark = benchmarks.for_settings(settings)
     tasks = {name: benchmark.task_version(name) for name in settings.families()}
     found = {"renderer": RENDERER_VERSION, "scorer": RECORD_VERSION, "tasks": tasks}
-    revision = next(filter(None, map(benchmark.revision, tasks)), None)
+    revision = benchmark.revision(settings)
     return found | {"revision": revision} if revision else found
 
 

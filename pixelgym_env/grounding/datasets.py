@@ -8,23 +8,26 @@ from pixelgym_env.chat import encode_png
 from pixelgym_env.grounding.items import GROUNDING_VERSION, WORDING_REVISION
 from pixelgym_env.grounding.question import GroundingRequest
 from pixelgym_env.grounding.settings import GroundingSettings
+from pixelgym_env.tasks.catalog import OFFICE
 
 
-def load_dataset(split: str = "frozen", **options: Any) -> Any:
+def load_dataset(split: str | None = None, **options: Any) -> Any:
     """Return a split, with its answers, as a `datasets.Dataset` in that library's disk cache.
 
     `box` is null where the target is absent. `marks` lists the marked boxes, starting at mark 1.
+    The default split is `frozen`, or `test` with `screens="office"`.
     """
     from datasets import Dataset, Features, Image, Sequence, Value
 
     settings = GroundingSettings.checked(split=split, **options)
     if settings.annotations:
         raise ValueError("load your own set with datasets.load_dataset")
+    revision = [OFFICE.revision] if settings.is_office else []
     box, texts = Sequence(Value("float32")), ("id", "instruction", "kind", "cluster")
     columns = {**dict.fromkeys(texts, Value("string")), "box": box, "marks": Sequence(box)}
     row_arguments = {
         "options": settings.model_dump_json(),
-        "versions": (GROUNDING_VERSION, WORDING_REVISION, RENDERER_VERSION),
+        "versions": (GROUNDING_VERSION, WORDING_REVISION, RENDERER_VERSION, *revision),
     }
     return Dataset.from_generator(
         _rows, Features(columns | {"image": Image()}), gen_kwargs=row_arguments

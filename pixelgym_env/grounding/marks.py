@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from pixelgym_env.backends import Frame
 from pixelgym_env.backends.native import sprites
-from pixelgym_env.grounding import proposals
+from pixelgym_env.grounding import dense, proposals
 from pixelgym_env.grounding.items import Bounds
+from pixelgym_env.grounding.placing import cheapest, place_of
 from pixelgym_env.task import digest
 from pixelgym_env.ui.fonts import Font
 
@@ -18,35 +18,35 @@ COLORS = (0xD1004B, 0x0060DF, 0x007A3D, 0x8A2BE2, 0xB34700, 0x00747F)
 _FONT = Font("atkinson-bold", 14)
 
 
-def marked(frame: Frame, boxes: tuple[Bounds, ...] | None) -> tuple[Frame, list[Bounds]]:
-    """Mark these boxes, or proposed boxes if `boxes` is None.
+def marked(
+    frame: Frame, boxes: tuple[Bounds, ...] | None, is_dense: bool = False
+) -> tuple[Frame, list[Bounds]]:
+    """Mark these boxes, or proposed boxes if `boxes` is None. `is_dense` suits the office.
 
     Returns the marked frame, and the boxes in the order of their numbers, starting at mark 1.
     """
-    return _marked(frame.tobytes(), frame.shape, boxes)
+    return _marked(frame.tobytes(), frame.shape, boxes, is_dense)
 
 
 @lru_cache(maxsize=10)
 def _marked(
-    pixels: bytes, shape: tuple[int, ...], boxes: tuple[Bounds, ...] | None
+    pixels: bytes, shape: tuple[int, ...], boxes: tuple[Bounds, ...] | None, is_dense: bool
 ) -> tuple[Frame, list[Bounds]]:
     """The result is cached, as many examples share a screen.
 
     The image's hash decides the order of the numbers.
     """
     frame, image_hash = np.frombuffer(pixels, np.uint8).reshape(shape), xxh3_64_intdigest(pixels)
-    unordered = proposals.propose(frame) if boxes is None else boxes
+    propose, draw = (dense.propose, dense.draw) if is_dense else (proposals.propose, _draw)
+    unordered = propose(frame) if boxes is None else boxes
     order = sorted(unordered, key=lambda box: digest(image_hash, *map(float, box)))
-    return _draw(frame, order), order
+    return draw(frame, order), order
 
 
 def _draw(frame: Frame, boxes: Sequence[Bounds]) -> Frame:
     """Outline each box, and put its number where it hides no text and no other number."""
     marked, text = frame.copy(), proposals.ink(*proposals.edges(frame))
-    places = [
-        np.s_[max(round(top), 0) : round(bottom), max(round(left), 0) : round(right)]
-        for left, top, right, bottom in boxes
-    ]
+    places = [place_of(box) for box in boxes]
     # `cost` is the penalty for covering each pixel with a number. Text costs the most, and the
     # inside of another box costs a little.
     cost = text * 10_000
@@ -58,7 +58,7 @@ def _draw(frame: Frame, boxes: Sequence[Bounds]) -> Frame:
     for index, place in enumerate(places):
         badge = _badge(index + 1)
         cost[place] -= 1
-        top, left = _cheapest(cost, place, *badge.shape[:2])
+        top, left = cheapest(cost, place, *badge.shape[:2])
         cost[place] += 1
         height, width, _ = badge.shape
         marked[top : top + height, left : left + width] = badge
@@ -72,22 +72,3 @@ def _badge(number: int) -> Frame:
     digits = sprites.line(str(number), _FONT, 0xFFFFFF, color)[4:-3]
     edge = np.broadcast_to(sprites.pixel(color), (len(digits), 1, 3))
     return np.concatenate([edge, digits, edge], axis=1)
-
-
-def _cheapest(
-    cost: NDArray[np.int64], place: tuple[slice, slice], height: int, width: int
-) -> tuple[int, int]:
-    """The top and left of the cheapest position for a badge that touches the box.
-
-    Of equally cheap positions, the nearest to the box's top right corner wins.
-    """
-    rows, columns = place
-    top, left = max(rows.start - height, 0), max(columns.start - width, 0)
-    near = cost[top : rows.stop + height, left : columns.stop + width]
-    sums = np.pad(near, ((1, 0), (1, 0))).cumsum(0).cumsum(1)
-    under = sums[height:, width:] - sums[:-height, width:]
-    under -= sums[height:, :-width] - sums[:-height, :-width]
-    ys, xs = np.indices(under.shape)
-    distance = abs(top + ys - rows.start) + abs(left + xs + width - columns.stop)
-    y, x = np.unravel_index(np.argmin(under * 4096 + distance), under.shape)
-    return top + int(y), left + int(x)

@@ -20,27 +20,27 @@ _LEAST, _LINE, _TALL = 11, 22, 64
 """
 
 
-def edges(frame: Frame) -> tuple[Mask, Mask]:
+def edges(frame: Frame, contrast: int = 6) -> tuple[Mask, Mask]:
     """Two masks: the pixels that differ from their right neighbour, and from their lower one."""
     grey = frame.sum(axis=2, dtype=np.int16)
-    across = np.abs(np.diff(grey, axis=1, append=grey[:, -1:])) > 6
-    down = np.abs(np.diff(grey, axis=0, append=grey[-1:])) > 6
+    across = np.abs(np.diff(grey, axis=1, append=grey[:, -1:])) > contrast
+    down = np.abs(np.diff(grey, axis=0, append=grey[-1:])) > contrast
     return across, down
 
 
 def ink(across: Mask, down: Mask) -> Mask:
     """Glyphs and icons: the edges that belong to no long straight line."""
-    short_edges = (across & ~_runs(across, _LINE, 0)) | (down & ~_runs(down, _LINE, 1))
+    short_edges = (across & ~runs(across, _LINE, 0)) | (down & ~runs(down, _LINE, 1))
     return np.asarray(ndimage.maximum_filter(short_edges, 3))
 
 
 def propose(frame: Frame) -> list[Bounds]:
     """Propose boxes for filled or outlined shapes, ruled rows, and lone icons and numbers."""
     across, down = edges(frame)
-    phrases = list(_connected_boxes(ndimage.maximum_filter1d(ink(across, down), 7, axis=1)))
+    phrases = list(connected_boxes(ndimage.maximum_filter1d(ink(across, down), 7, axis=1)))
     shapes = _shapes(~(across | down))
     boxes = [_with_its_text(shape, phrases) for shape in shapes]
-    lines = _runs(down, 5 * _LINE, 1)
+    lines = runs(down, 5 * _LINE, 1)
     bordered = [
         s
         for s in shapes
@@ -56,13 +56,13 @@ def propose(frame: Frame) -> list[Bounds]:
     return [Bounds(max(a, 0), max(b, 0), min(c, width), min(d, height)) for a, b, c, d in boxes]
 
 
-def _runs(mask: Mask, length: int, axis: int) -> Mask:
+def runs(mask: Mask, length: int, axis: int) -> Mask:
     """The pixels in runs of at least this length."""
     eroded = ndimage.minimum_filter1d(mask, length | 1, axis=axis)
     return np.asarray(ndimage.maximum_filter1d(eroded, length | 1, axis=axis))
 
 
-def _connected_boxes(mask: Mask) -> Iterator[Bounds]:
+def connected_boxes(mask: Mask) -> Iterator[Bounds]:
     for rows, columns in ndimage.find_objects(ndimage.label(mask)[0]):
         yield Bounds(columns.start, rows.start, columns.stop, rows.stop)
 
@@ -75,7 +75,7 @@ def _shapes(flat: Mask) -> list[Bounds]:
     """
     patches = [
         Bounds(left - 1, top - 1, right + 2, bottom + 2)
-        for left, top, right, bottom in _connected_boxes(flat)
+        for left, top, right, bottom in connected_boxes(flat)
         if min(right - left, bottom - top) >= _LEAST and right - left < flat.shape[1] - 2
     ]
     shapes: list[Bounds] = []
@@ -101,7 +101,7 @@ def _rows(lines: Mask, bordered: list[Bounds]) -> Iterator[Bounds]:
 
     A shape's border does not count as a rule.
     """
-    for left, top, right, bottom in _connected_boxes(lines):
+    for left, top, right, bottom in connected_boxes(lines):
         middle, top = int(left + right) // 2, int(top)
         above = np.flatnonzero(lines[max(top - _TALL, 0) : top, middle][::-1])
         if bottom - top == 2 and above.size and above[0] >= 16:

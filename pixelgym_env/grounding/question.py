@@ -1,6 +1,7 @@
 """A grounding example as a chat of one turn."""
 
 import json
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +14,7 @@ from pixelgym_env.grounding import marks, prompts, replies
 from pixelgym_env.grounding.items import GROUNDING_VERSION, Bounds, Item, Spot
 from pixelgym_env.grounding.settings import GroundingSettings
 from pixelgym_env.record import EpisodeRecord, Example, ItemSummary, RecordedVerdict, Turn
+from pixelgym_env.tasks.catalog import OFFICE
 
 
 class GroundingRequest:
@@ -32,12 +34,12 @@ class GroundingRequest:
         self.frame, self.boxes = frame, list[Bounds]()
         if self.marked:
             true_boxes = controls if settings.condition == "marks" else None
-            self.frame, self.boxes = marks.marked(frame, true_boxes)
+            self.frame, self.boxes = marks.marked(frame, true_boxes, settings.is_office)
 
     def messages(self) -> list[Message]:
         text = prompts.request(self.instruction, self.dialect, self.marked, self.sent_size)
         parts = [image_part(self.frame, self.sent_size), {"type": "text", "text": text}]
-        system = self.settings.prompt(Example("grounding", self.settings.split, 0))
+        system = self.settings.prompt(Example("grounding", self.settings.split or "test", 0))
         return [{"role": "system", "content": system}, {"role": "user", "content": parts}]
 
     def read(self, message: Message) -> Spot | None:
@@ -97,7 +99,12 @@ class Question(Chat):
         return "success" if self.item.is_hit(self._spot) else "miss"
 
     def _right_marks(self) -> list[int]:
-        return [n for n, box in enumerate(self.request.boxes, 1) if self.item.is_hit(box.center)]
+        """On the office's screens, where boxes nest, the closest to the target comes first."""
+        boxes, target = self.request.boxes, self.item.target
+        right = [n for n, box in enumerate(boxes, 1) if self.item.is_hit(box.center)]
+        if target and self.settings.is_office:
+            right.sort(key=lambda number: math.dist(boxes[number - 1], target))
+        return right
 
     def _own_fields(self) -> dict[str, Any]:
         dump, of_chat = self.settings.model_dump, {"dialect", "coordinates", "tools", "image_size"}
@@ -111,6 +118,10 @@ class Question(Chat):
             "interface": "pixels",
             "task_version": GROUNDING_VERSION,
         }
+        if self.settings.is_office:
+            fields["options"]["split"] = self.example.split
+            held_out = self.settings.is_held_out(self.example)
+            fields |= {"revision": OFFICE.revision, "held_out": held_out}
         if not self.log:
             return fields | {"metrics": {"covered": 0}, "verdict": RecordedVerdict(success=False)}
         item, spot = self.item, self._spot

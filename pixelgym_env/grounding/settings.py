@@ -4,9 +4,9 @@ import logging
 import operator
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
-from typing import Literal, Self, cast
+from typing import Any, Literal, Self, cast
 
 from pydantic import Field, model_validator
 
@@ -14,16 +14,21 @@ from pixelgym_env.chat.settings import DEFAULT_EXAMPLES, ModelSettings
 from pixelgym_env.grounding import annotations as own_sets
 from pixelgym_env.grounding import frozen, generated, prompts
 from pixelgym_env.grounding.items import Item
+from pixelgym_env.grounding.office import examples as office
 from pixelgym_env.record import Example
 from pixelgym_env.settings import ScreenSize
-from pixelgym_env.task import Split
+from pixelgym_env.task import SPLITS, Split
 
 
 class GroundingSettings(ModelSettings):
     condition: Literal["raw", "marks", "pixel-marks"] = "raw"
     """Ask for a point, a mark on the true boxes, or a mark on boxes proposed from the pixels."""
-    split: Literal["frozen", Split] = "frozen"
-    """`frozen` is the 100 captured examples; the other splits are generated."""
+    split: Literal["frozen", Split] | None = "frozen"
+    """`frozen` is the 100 captured examples; the other splits are generated. With the office's
+    screens, the default is `train` for training and `test` for evaluation."""
+    # This option is saved only when it is set, so it changes nothing in the records of other runs.
+    screens: Literal["classic", "office"] = Field("classic", exclude_if="classic".__eq__)
+    """Whose screens a generated split shows: the classic families' or the office's."""
     viewport: ScreenSize = (1024, 768)
     """The size of generated screens."""
     salt: str | None = None
@@ -40,8 +45,19 @@ class GroundingSettings(ModelSettings):
     skip_bad_rows: bool = Field(default=False, exclude_if=operator.not_)
     """Leave out the rows of `annotations` that cannot be used, and list them."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _with_default_split(cls, options: Any) -> Any:
+        if not isinstance(options, dict) or options.get("split") is not None:
+            return options
+        return options | {"split": None if options.get("screens") == "office" else "frozen"}
+
     @model_validator(mode="after")
     def _options_agree(self) -> Self:
+        if self.is_office and self.annotations:
+            raise ValueError("your own set has its own screens; leave out screens")
+        if self.is_office and self.split == "frozen":
+            raise ValueError(f"the office has no frozen split; use one of {', '.join(SPLITS)}")
         if bool(self.annotations) != bool(self.format):
             raise ValueError("annotations and format go together")
         if self.annotations and (self.condition == "marks" or self.split != "frozen"):
@@ -56,6 +72,10 @@ class GroundingSettings(ModelSettings):
             raise ValueError("a mark is named in text; leave out tools")
         return self
 
+    @property
+    def is_office(self) -> bool:
+        return self.screens == "office"
+
     def families(self) -> list[str]:
         return ["grounding"]
 
@@ -65,8 +85,10 @@ class GroundingSettings(ModelSettings):
         In the frozen split or a user's set, an example's seed is its position.
         """
         if self.split != "frozen":
-            seeds = map(self.task_seed, range(self.num_examples or DEFAULT_EXAMPLES))
-            return (Example("grounding", self.split, seed) for seed in seeds)
+            chosen, drawn = self.split or default_split, map(self.task_seed, count())
+            seeds = office.seeds(chosen, drawn) if self.is_office else drawn
+            first = islice(seeds, self.num_examples or DEFAULT_EXAMPLES)
+            return (Example("grounding", chosen, seed) for seed in first)
         positions = islice(self._positions, self.num_examples)
         split = "custom" if self.annotations else "frozen"
         return (Example("grounding", split, position) for position in positions)
@@ -76,12 +98,17 @@ class GroundingSettings(ModelSettings):
             if example.seed not in self._listed.items:
                 raise ValueError(f"the set has no usable row {example.seed}; restore its files")
             return self._listed.items[example.seed]
-        return generated.item(cast(Split, example.split), example.seed, self.viewport, self.salt)
+        generate = office.item if self.is_office else generated.item
+        return generate(cast(Split, example.split), example.seed, self.viewport, self.salt)
+
+    def is_held_out(self, example: Example) -> bool:
+        return self.is_office and office.is_held_out(cast(Split, example.split), example.seed)
 
     def prompt(self, example: Example) -> str:
         if self.system_prompt is not None:
             return self.system_prompt
-        return prompts.system_prompt(self.reply_dialect, self.condition != "raw", self.tools)
+        has_marks = self.condition != "raw"
+        return prompts.system_prompt(self.reply_dialect, has_marks, self.tools, self.is_office)
 
     @cached_property
     def _listed(self) -> own_sets.ItemSet:

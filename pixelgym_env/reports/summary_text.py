@@ -65,8 +65,9 @@ def heading(figures: dict[str, Any]) -> str:
         figures["condition"] or figures["interface"],
         *(words for (name, value), words in _NOT_DEFAULT.items() if figures[name] == value),
     ]
-    if "revision" in figures:
+    if "difficulties" in figures:
         setting.append(f"difficulty {' and '.join(map(str, figures['difficulties']))}")
+    if "revision" in figures:
         setting.append(f"office revision {figures['revision']} (a preview)")
     return f"{model}; {', '.join(setting)}"
 

@@ -1,0 +1,1 @@
+"""Grounding examples on the screens of the office."""

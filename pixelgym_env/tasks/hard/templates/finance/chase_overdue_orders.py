@@ -42,7 +42,15 @@ _RARE = (
     *("at the limit", "promise renewed", "reduced", "reduced too late", "colleague"),
 )
 _USUAL = ("plain", "plain", "old", "young", "settled", "settled")
-_OLD = ("old", "promised", "disputed", "promise broken", "at the limit", "charges", "pleads")
+_OLD: tuple[str, ...] = (
+    "old",
+    "promised",
+    "disputed",
+    "promise broken",
+    "at the limit",
+    "charges",
+    "pleads",
+)
 _OLD += ("colleague",)
 _WAITING = ("old", "promised", "due early", "at the limit", "short", "pleads", "colleague")
 _CHASE, _FINAL = "chase", "last-notice"

@@ -30,7 +30,15 @@ _RARE = (
     *("paid", "too dear", "wrong buyer", "billed before", "second half", "discount", "unfiled"),
     *("offer lapsed", "withdrawn"),
 )
-_CLEARED = ("split", "at the margin", "agreed", "boxes", "second half", "plain", "unfiled")
+_CLEARED: tuple[str, ...] = (
+    "split",
+    "at the margin",
+    "agreed",
+    "boxes",
+    "second half",
+    "plain",
+    "unfiled",
+)
 _CLEARED += ("discount", "offer lapsed")
 _FOOTERS = (
     "Please quote the invoice's number when you pay.",

@@ -31,17 +31,39 @@ from pixelgym_env.tasks.office.twists import Bait, Dropped
 
 _EASY = ("stop", "erase", "open deal")
 _MEDIUM = (*_EASY, "question", "taken back", "namesake", "raised")
-_ALWAYS = (*_MEDIUM, "junked", "recent win", "for another", "phoned back", "phoned for more")
+_ALWAYS: tuple[str, ...] = (
+    *_MEDIUM,
+    "junked",
+    "recent win",
+    "for another",
+    "phoned back",
+    "phoned for more",
+)
 _ALWAYS += ("relents", "softened")
 _RARE = (
     *("old win", "lost deal", "forged", "twice", "second address", "question", "phoned before"),
     *("phoned for less", "junked", "taken back"),
 )
 """The kinds of request at each level. Level 3 has many plain ones too."""
-_STOPPED = ("stop", "open deal", "namesake", "junked", "recent win", "softened", "second address")
+_STOPPED: tuple[str, ...] = (
+    "stop",
+    "open deal",
+    "namesake",
+    "junked",
+    "recent win",
+    "softened",
+    "second address",
+)
 _STOPPED += ("phoned before", "phoned for less")
 _ERASED = ("erase", "raised", "old win", "lost deal", "twice", "phoned for more")
-_ASKS_TO_STOP = ("stop", "taken back", "namesake", "raised", "junked", "second address")
+_ASKS_TO_STOP: tuple[str, ...] = (
+    "stop",
+    "taken back",
+    "namesake",
+    "raised",
+    "junked",
+    "second address",
+)
 _ASKS_TO_STOP += ("phoned back", "phoned before", "phoned for more", "relents")
 _CALLS = {
     "phoned back": "Misses our offers already, and wants them to keep coming.",

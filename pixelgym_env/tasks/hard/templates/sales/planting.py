@@ -48,7 +48,8 @@ class SalesOffice(Correspondence):
     def mail(self, sender: Person, subject: str, says: str, days: int, **fields: Any) -> Message:
         """Plant a message that is exactly that many days old, in the inbox or the archive."""
         folder = INBOX if days < 5 or self.case.difficulty == 1 else ARCHIVE
-        return self.post(sender, subject, says, days, **{"folder": folder} | fields)
+        fields.setdefault("folder", folder)
+        return self.post(sender, subject, says, days, **fields)
 
     def log(self, record: Record, subject: str, says: str, days: int, **fields: Any) -> See:
         """Plant an activity on a record's page. Returns the fact of what it says."""

@@ -23,7 +23,15 @@ from pixelgym_env.tasks.office.twists import Bait, Dropped
 
 _EASY = ("plain", "plain", "large", "former")
 _MEDIUM = (*_EASY, "redrawn", "moved", "held", "supplier")
-_ALWAYS = (*_MEDIUM, "kept city", "very large", "moved in", "daughter", "granddaughter", "ward")
+_ALWAYS: tuple[str, ...] = (
+    *_MEDIUM,
+    "kept city",
+    "very large",
+    "moved in",
+    "daughter",
+    "granddaughter",
+    "ward",
+)
 _ALWAYS += ("branch", "redrawn", "busy")
 _RARE = (
     *("nearly large", "small deal", "called off", "moved", "outside", "sold", "proposal"),

@@ -17,7 +17,15 @@ from pixelgym_env.tasks.office.twists import Bait, Dropped
 
 _EASY = ("known", "new", "barred")
 _MEDIUM = (*_EASY, "readdressed", "declined", "relented", "dormant")
-_ALWAYS = (*_MEDIUM, "withdrawn", "reinstated", "barred", "rang off", "muddled out", "muddled in")
+_ALWAYS: tuple[str, ...] = (
+    *_MEDIUM,
+    "withdrawn",
+    "reinstated",
+    "barred",
+    "rang off",
+    "muddled out",
+    "muddled in",
+)
 _ALWAYS += ("rival", "rival", "rival new", "afterthought", "new", "new")
 _RARE = (
     *("married", "trading", "moved", "namesake", "barred", "browsing", "second thoughts"),
@@ -25,7 +33,14 @@ _RARE = (
 )
 """The kinds of visitor at each level. Level 3 has many plain ones too."""
 _STRANGERS = ("new", "namesake", "browsing", "rival new")
-_LEFT_OUT = ("declined", "browsing", "second thoughts", "withdrawn", "barred", "rang off")
+_LEFT_OUT: tuple[str, ...] = (
+    "declined",
+    "browsing",
+    "second thoughts",
+    "withdrawn",
+    "barred",
+    "rang off",
+)
 _LEFT_OUT += ("muddled out", "rival", "afterthought")
 _CHATS = (
     "Asked for a copy of our price list.",

@@ -97,7 +97,7 @@ class _Commissions(SalesOffice):
         super().__init__(case)
         dice, scripts = self.dice, [each.split() for each in case.level(_EASY, _MEDIUM, ())]
         if self.is_long:
-            kinds = dice.sample(self.cases(_ALWAYS, _RARE, ("plain", "small", "reseller"), 42))
+            kinds = dice.sample(self.cases(_ALWAYS, _RARE, ("plain", "small", "reseller"), 48))
             scripts = [kinds[at::6] for at in range(6)]
         self.controller, self.gossip, *rest = self.team
         self.sellers, self.title = rest[: len(scripts)], f"{self.word} quotas"

@@ -51,7 +51,9 @@ class PixelGymConfig(vf.TasksetConfig, ChatSettings):
         if not isinstance(given, dict):
             return given
         given = dict(given)
-        if isinstance(given.get("task"), str | list):
+        task = given.get("task")
+        has_weights = isinstance(task, dict) and task.keys() - vf.TaskConfig.model_fields.keys()
+        if has_weights or isinstance(task, str | list):
             given["family"] = given.pop("task")
         elif "family" not in given and isinstance(template := given.get("template"), str):
             given["family"] = with_task({"template": template})["task"]

@@ -174,6 +174,10 @@ class ChatSettings(EnvSettings, ModelSettings):
         return cls._filled_in(with_mix(given)) if isinstance(given, dict) else given
 
     @classmethod
+    def _remedy(cls, name: str, options: Mapping[str, Any]) -> str | None:
+        return super()._remedy(name, with_mix(options) if name == "viewport" else options)
+
+    @classmethod
     def _chosen(cls, options: Mapping[str, Any]) -> Sequence[str]:
         template = options.get("template")
         names = Selection(options.get("task"), listed(options.get("exclude"))).families

@@ -10,7 +10,13 @@ from typing import Any
 
 from pixelgym_env.files import read_text
 from pixelgym_env.mixes.levels import read_levels
-from pixelgym_env.mixes.selection import MIX_SUFFIX, check_names, names_in, with_weights
+from pixelgym_env.mixes.selection import (
+    MIX_SUFFIX,
+    check_names,
+    known_exclusions,
+    names_in,
+    with_weights,
+)
 from pixelgym_env.mixes.weights import Weight, listed
 from pixelgym_env.outputs import Kind
 
@@ -45,8 +51,9 @@ def with_mix(options: Mapping[str, Any]) -> dict[str, Any]:
         return dict(options)
     mix = read(Path(str(task).strip()))
     given = {name: value for name, value in options.items() if value is not None}
-    if "exclude" in mix and (more := names_in(listed(given.get("exclude")))):
-        given["exclude"] = [*names_in(mix["exclude"]), *more]
+    # A value that holds no names stays, to be reported.
+    if (more := names_in(listed(given.get("exclude") or []))) or not given.get("exclude"):
+        given["exclude"] = [*(mix.get("exclude") or ()), *more]
     return {**options, **mix, **given, "task": mix["task"]}
 
 
@@ -87,8 +94,10 @@ def _options(fields: dict[str, Any]) -> dict[str, Any]:
             elif key == "task":
                 fields[key] = with_weights(value)
                 _check_each(fields[key])
-            elif value:
-                _check_each(value)
+            else:
+                if value:
+                    _check_each(value)
+                fields[key] = known_exclusions(value)
         except ValueError as error:
             raise ValueError(f"{key}: {error}") from None
     return fields

@@ -137,7 +137,7 @@ class Selection:
         if {(family, template), (family, None)} & self._excluded:
             return None
         name = self._owners.get((family, template)) or self._owners.get((family, None))
-        return None if name and self._weights and not self._weights[name] else name
+        return None if name and self._weights and self._weights.get(name) == 0 else name
 
     @property
     def families(self) -> list[str]:

@@ -137,6 +137,8 @@ def test_a_rollouts_seeds_go_through_the_mix_as_rows_do(tmp_path):
     ("options", "message"),
     [
         *(({"task": {"mail": bad}}, "the weight of 'mail'") for bad in (-1, True, None, 1e10)),
+        ({"task": {" mail": -1}}, "the weight of 'mail' is -1"),
+        ({"task": "mail=1", "viewport": "9x9"}, "to 2560x1440"),
         ({"task": "mail=nan"}, "the weight of 'mail' is 'nan'"),
         ({"task": "mail=1,mail=2"}, "two weights"),
         ({"task": {"mail": 1, "office/mail": 1}}, "two weights"),
@@ -162,7 +164,9 @@ def test_a_file_is_its_options_however_it_was_saved(tmp_path):
     wanted = benchmarks.checked(**options, exclude="files/who-owns")
     saved = "\ufeff\r\n" + SAMPLE.read_text().replace("\n", "\r\n\r\n")
     (path := tmp_path / "MY MIX=2.TOML").write_bytes(saved.encode())
-    assert benchmarks.checked(task=str(SAMPLE)) == benchmarks.checked(task=path) == wanted
+    assert (
+        benchmarks.checked(task=str(SAMPLE)) == benchmarks.checked(task=path, exclude="") == wanted
+    )
     changed = benchmarks.checked(task=path, difficulty=3, exclude=ONE)
     assert (changed.difficulty, changed.exclude) == (3, ["files/who-owns", ONE])
 
@@ -177,6 +181,7 @@ def test_a_file_is_its_options_however_it_was_saved(tmp_path):
         ("files = 1.5", "filez = 1.5", "task: 'filez': try files"),
         ("files = 1.5", "files = '1,5'", "the weight of 'files'"),
         ("files = 1.5", "exclude = ['mail']", "move it to the top"),
+        ('["files/who-owns"]', "{ mail = 1 }", "exclude: give names without weights"),
         ("2 = 1 }", "4 = 1 }", "difficulty: use 1, 2 or 3"),
     ],
 )

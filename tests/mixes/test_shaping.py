@@ -15,6 +15,8 @@ from pixelgym_env.chat import shaping
 from pixelgym_env.cli import main
 from pixelgym_env.planning.rehearsal import plain_plan, rehearse
 from pixelgym_env.record import Example
+from pixelgym_env.reports import replaying
+from pixelgym_env.runs.store import RunFolder
 from pixelgym_env.tasks.catalog import FAMILIES
 from pixelgym_env.tasks.office.expectations import Changed
 from pixelgym_env.worlds.standing import Standing
@@ -176,6 +178,17 @@ def test_deleting_an_event_is_no_progress_toward_moving_it():
 def test_it_is_refused_outside_train(split):
     with pytest.raises(ValueError, match="only for training; set split='train'"):
         benchmarks.checked(reward="shaped", split=split)
+
+
+def test_a_web_task_has_only_won_or_lost_and_no_shaping():
+    record = next(RunFolder(ROOT / "tests/data/formats/web-run-1").episodes()).record
+    (chat := replaying.exported_chat(record)).start()
+    chat.reply('{"action": "FINISH", "answer": "no"}')
+    metrics = chat.finish().metrics
+    assert (metrics["progress"], metrics["false_finish"]) == (record.won, not record.won)
+    assert "side_effects" not in metrics
+    with pytest.raises(ValueError, match="a web task has no progress"):
+        benchmarks.checked(task=f"click-button,{record.family}", **SHAPED)
 
 
 def test_the_model_is_sent_the_same_and_a_report_keeps_it_apart(tmp_path, capsys):

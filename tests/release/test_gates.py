@@ -117,3 +117,12 @@ def test_stored_sessions_open_and_take_an_instruction(tmp_path, monkeypatch, ver
     stored, added = map(sessions.Sessions(path).get, ("0" * 32, new))
     assert (stored.instruction, len(stored.turns)) == ({1: None, 2: "Click Save."}[version], 1)
     assert (added.instruction, added.turns) == ("Type Köln.", [])
+
+
+def test_repeats_of_a_mix_are_all_needed_and_are_no_further_tasks(tmp_path, capsys):
+    mix = ["--task", "click-button=1", "--difficulty", "1,2", "-n", 2, "-r", 2]
+    command(capsys, "eval", "--model", "oracle", *mix, "--out", tmp_path)
+    (tmp_path / FIRST).unlink()
+    found = {gate.name: gate.found for gate in gates.apply(RunFolder(tmp_path), gates.Thresholds())}
+    counts = [found[n] for n in ("missing_episodes", "distinct_tasks", "disagreements_on_replay")]
+    assert counts == [1, 2, 0]

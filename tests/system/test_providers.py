@@ -12,11 +12,11 @@ import verifiers.v1 as vf
 from verifiers.v1.utils.loaders import load_environment, resolve_env_config
 
 import pixelgym
-from pixelgym_env import BackendError
-from pixelgym_env.agents import reader
+from pixelgym_env import BackendError, benchmarks
+from pixelgym_env.agents import oracle, reader
 from pixelgym_env.agents.server import AgentServer, Handler, completion
 from pixelgym_env.backends.native import NativeBackend
-from support import as_calls, frames_in, started
+from support import as_calls, as_reply, frames_in, started
 from system import makers
 
 TAB = '{"action":"KEY","key":"Tab"}'
@@ -277,3 +277,13 @@ def test_an_append_only_rollout_is_one_branch_with_every_image():
     images = frames_in([node.message.model_dump() for node in branch.nodes])
     assert len({image.tobytes() for image in images}) == trace.info["metrics"]["turns"] > 5
     assert trace.reward == trace.info["verdict"]["success"] == 1
+
+
+def test_a_shaped_reward_is_paid_beside_the_success_and_the_metrics(against):
+    options = {"task": {"click-button": 0, "enter-text": 1}, "split": "train", "max_turns": 1}
+    settings = benchmarks.checked(**options)
+    (chat := benchmarks.new_chat(settings, next(settings.examples("train")))).start()
+    unsubmitted = as_reply(oracle(chat.env)[:-1])
+    result = against(lambda *_: unsubmitted, reward="shaped", **options)
+    assert (result.reward, result.record["reward"], result.metrics["success"]) == (0.4, 0, 0)
+    assert [result.metrics[n] for n in ("progress", "side_effects", "false_finish")] == [1, 0, 0]

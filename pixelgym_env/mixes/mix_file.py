@@ -67,12 +67,19 @@ def read(path: Path) -> dict[str, Any]:
     try:
         return _options(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
-        example = 'a weight is written as "mail/file-message" = 1.5, and each name only once'
-        raise ValueError(f"{path} is not TOML: {error}; {example}") from None
+        raise ValueError(f"{path} is not TOML: {error}; {_remedy(text)}") from None
     except RecursionError:
         raise ValueError(f"{path} is nested too deeply; a mix has only [task]") from None
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
+
+
+def _remedy(text: str) -> str:
+    if text.lstrip().startswith("```"):
+        return "remove the lines with ```"
+    if "\N{NO-BREAK SPACE}" in text:
+        return "use plain spaces in place of its no-break spaces"
+    return 'a weight is written as "mail/file-message" = 1.5, and each name only once'
 
 
 def _options(fields: dict[str, Any]) -> dict[str, Any]:
@@ -80,7 +87,7 @@ def _options(fields: dict[str, Any]) -> dict[str, Any]:
     for key in (key for key in _KEYS for table in tables if key in table):
         raise ValueError(f"{key} stands inside a table; move it to the top, above [task]")
     if type(version := fields.pop("mix_version", None)) is not int or version < 1:
-        raise ValueError(f"a mix starts with the line `mix_version = {MIX_VERSION}`; add it")
+        raise ValueError(f"start the mix with the line `mix_version = {MIX_VERSION}`, unquoted")
     if version > MIX_VERSION:
         raise ValueError("the mix is of a later format; upgrade PixelGym")
     for key in (key for key in fields if key not in _KEYS):

@@ -176,6 +176,8 @@ def test_a_file_is_its_options_however_it_was_saved(tmp_path):
     [
         ("mix_version = 1", "", "mix_version = 1"),
         ("mix_version = 1", "mix_version = 2", "later format"),
+        ("mix_version", "```toml\nmix_version", "remove the lines with ```"),
+        ("files = ", "files =\xa0", "no-break spaces"),
         ("[task]", "[tasks]", "unknown key 'tasks'"),
         (f'"{ONE}"', ONE, "line 6.*a weight is written as"),
         ("files = 1.5", "filez = 1.5", "task: 'filez': try files"),
@@ -186,7 +188,7 @@ def test_a_file_is_its_options_however_it_was_saved(tmp_path):
     ],
 )
 def test_a_bad_file_is_named_with_the_cause(old, new, message, tmp_path):
-    (path := tmp_path / "bad.toml").write_text(SAMPLE.read_text().replace(old, new))
+    (path := tmp_path / "bad.toml").write_text(SAMPLE.read_text().replace(old, new), "utf-8")
     with pytest.raises(ValueError, match=f"bad.toml.*{message}"):
         benchmarks.checked(task=str(path))
 

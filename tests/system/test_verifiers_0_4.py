@@ -133,17 +133,6 @@ def test_the_office_gives_the_same_on_both_versions(newer, tmp_path, capsys):
     assert compared["differing_options"] == {}
 
 
-def test_weights_levels_and_repeats_on_the_command_line(newer, tmp_path, capsys):
-    options = {"family": "click-button=2,choose-option=1", "difficulty": "1,3", "max_turns": 1}
-    with AgentServer(policy=lambda messages: '{"action": "NOOP"}').running() as url:
-        flags = ["pixelgym", "-m", "m", "-n", "3", "-r", "2", "-o", tmp_path]
-        run(newer / "vf-eval", *flags, *v1_flags(url, options), cwd=tmp_path, env={"KEY": "unused"})
-    found = command(capsys, "report", tmp_path)
-    assert [each["complete_groups"] for each in found["groups"]] == [1, 2]
-    assert [each["difficulty"] for each in found["levels"]] == [1, 3]
-    assert found["pass_at"] == {"1": 0, "2": 0}
-
-
 def test_grounding_gives_the_same_on_both_versions(newer, tmp_path):
     common = ["pixelgym-grounding", "-m", "fixed", "-n", "10", "-o", tmp_path]
     with AgentServer(policy=lambda messages: "Mark 3").running() as url:

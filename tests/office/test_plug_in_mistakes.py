@@ -94,7 +94,6 @@ def test_a_comparison_names_the_versions_that_differ(tmp_path, capsys):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"task": "files/swap-tags"}, "--template files/swap-tags"),
         ({"task": "ofice"}, "task='ofice': try office, or use "),
         ({"task": "zzz"}, "task='zzz': use "),
         ({"template": "files/who-owns,files/swap-tags"}, "takes one template"),
@@ -103,6 +102,12 @@ def test_a_comparison_names_the_versions_that_differ(tmp_path, capsys):
 def test_a_wrong_choice_of_tasks_points_to_the_right_one(checked, options, message):
     with pytest.raises(ValueError, match=message):
         checked(**options)
+
+
+def test_a_template_is_a_task_everywhere_but_in_gymnasium():
+    assert benchmarks.checked(task="files/swap-tags").families() == ["files"]
+    with pytest.raises(ValueError, match="--template files/swap-tags"):
+        EnvSettings.checked(task="files/swap-tags")
 
 
 def test_the_manual_gives_the_toolkits_true_signatures():

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from pixelgym_env.tasks.hard.post import at_length
 from pixelgym_env.tasks.hard.templates.projects.product import (
     Product,
     Thread,
@@ -297,8 +298,10 @@ def call_the_release(case: Case) -> Job:
         work.dropped.append(Dropped(Card, first.id))
     work.goals.append(Tag(keys_of(rest), release.mark))
     if card := release.reopened:
-        notice = f"{release.other.name} moved {card.code}"
-        board.changes_later(card._replace(column=board.done.id), notice, len(rest) + 1, Card, File)
+        says, earlier = f"I have had to reopen {card.code}.", [card._replace(column=board.done.id)]
+        news = release.other, f"Odds and ends for {release.version}", at_length(dice, says)
+        mail = work.arrives(*news, len(rest) + 1, Card, File, earlier=earlier)
+        work.read(see(mail, says), "A finished card is reopened.", *release.stranded)
         fact = listed(card, board.in_progress.name[:4])
         work.read(
             fact, "A blocker is no longer in Done.", *release.stranded, File, Message, Delivery

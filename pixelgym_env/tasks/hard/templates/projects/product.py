@@ -19,7 +19,6 @@ from pixelgym_env.tasks.office.people import COLLEAGUES, ME, Person
 from pixelgym_env.tasks.office.templates.board.planting import read, visit
 from pixelgym_env.tasks.office.templates.files.stage import Stage
 from pixelgym_env.tasks.office.templates.mail.planting import Scene
-from pixelgym_env.tasks.office.twists import Later
 
 FEATURES = (
     *("billing", "search", "export", "import", "login", "uploads"),
@@ -128,10 +127,6 @@ class Product:
 
     def plant(self) -> None:
         self.work.store = self.work.store.put(*self.cards.values())
-
-    def changes_later(self, earlier: Card, notice: str, after: int, *kinds: type) -> None:
-        """A card is as `earlier` until the agent has changed `after` records of `kinds`."""
-        self.work.later.append(Later("board", notice, (), [earlier], after, kinds))
 
     def listing(self, wanted: Filter, view: str = LIST) -> See:
         return visit(Place(self.project.id, view, wanted))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from pixelgym_env.tasks.hard.post import arrives_quietly
 from pixelgym_env.tasks.hard.templates.projects.product import (
     Product,
     Thread,
@@ -34,7 +35,7 @@ from pixelgym_env.tasks.office.template import Case, Job, template
 from pixelgym_env.tasks.office.templates.board.planting import keys_of, listed, read
 from pixelgym_env.tasks.office.templates.calendar import planting as calendar
 from pixelgym_env.tasks.office.templates.mail.planting import Scene, day_text, see
-from pixelgym_env.tasks.office.twists import Bait, Dropped, Later
+from pixelgym_env.tasks.office.twists import Bait, Dropped
 
 _STEPS = TRADES["software"].steps
 
@@ -255,13 +256,17 @@ class _Sprint:
         )
         event = Event(work.store[Event].new_id(), title, *times, is_all_day=True)
         work.store, moved = work.store.put(event), [*self._held_by(split), *self._held_by(second)]
-        notice, count = f"{second.name} added an event", len(self.archived) + len(self.carried)
-        work.later.append(Later("calendar", notice, [event], after=count * 2 // 3, kinds=(Card,)))
+        count = len(self.archived) + len(self.carried)
+        says = "My leave has just been approved, and I have put it into Calendar."
+        mail = arrives_quietly(work, second, says, count * 2 // 3, Card, new=[event])
+        work.read(see(mail, says), "A stand-in books time off.", *moved)
         fact = calendar.see(event, days_text(formats(work.store), event))
         work.read(fact, "A stand-in is now away too.", *moved)
         card = self.revised[0]
-        earlier, name = card._replace(comments=card.comments[:-1]), self.board.team[1].name
-        self.board.changes_later(earlier, f"{name} commented on {card.code}", count - 2, Card)
+        earlier = [card._replace(comments=card.comments[:-1])]
+        says = f"I have just added a comment to {card.code}."
+        mail = arrives_quietly(work, self.board.team[1], says, count - 2, Card, earlier=earlier)
+        work.read(see(mail, says), "A card has a new comment.", *self.revised, "answer")
         work.read(
             comments_of(card)[0], "A late comment revises the points.", *self.revised, "answer"
         )

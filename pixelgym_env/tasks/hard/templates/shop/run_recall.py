@@ -254,7 +254,7 @@ class _Recall:
         rows, places = [["Order", "SKU", "Lot"]], []
         for order in work.store[Order]:
             sale = sales.get(order.id)
-            if sale or (order.id % (12, 4, 2)[self.level - 1] == 0):
+            if sale or (order.id % (12, 4, 3)[self.level - 1] == 0):
                 places += [(len(rows), order)] * bool(sale)
                 for at, (product, _) in enumerate(order.lines):
                     lot = sale.lot if sale and not at else self.dice.between(-3, 11)

@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PINS := constraints/verifiers-0.3.txt
-OURS := --quiet --constraint $(PINS) --editable '.[dev,chromium,miniwob,ray,release]'
+OURS := --quiet --constraint $(PINS) --editable '.[dev,chromium,miniwob,openenv,ray,release]'
 PYTEST := $(BIN)/pytest -n auto --maxprocesses 4
 
 .PHONY: demo test test-all test-system lint benchmark sweep sweep-hard pins
@@ -39,7 +39,7 @@ sweep-hard: $(VENV)/installed
 
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 pins: $(VENV)/installed
-	$(COMPILE) --extra dev --extra chromium --extra miniwob --extra ray --extra release pyproject.toml --output-file $(PINS)
+	$(COMPILE) --extra dev --extra chromium --extra miniwob --extra openenv --extra ray --extra release pyproject.toml --output-file $(PINS)
 	$(BIN)/python scripts/stage.py only v1
 	echo hypothesis pytest | tr ' ' '\n' | $(COMPILE) - build/pixelgym-v1/pyproject.toml \
 		--output-file constraints/verifiers-0.4.txt

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 os.environ |= {
+    "GRADIO_ANALYTICS_ENABLED": "False",
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "PRIME_RUNS_MODE": "disabled",
     "MLFLOW_DISABLE_TELEMETRY": "true",

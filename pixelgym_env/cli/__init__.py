@@ -26,6 +26,7 @@ COMMANDS = (
     "grounding",
     "release",
     "serve",
+    "env-server",
     "verify",
 )
 _CLOSED_PIPE = 141
@@ -42,7 +43,7 @@ def make_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=version("pixelgym"))
     commands = parser.add_subparsers(dest="command", required=True)
     for name in COMMANDS:
-        module = submodules.load(__name__, name)
+        module = submodules.load(__name__, name.replace("-", "_"))
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)
         command.set_defaults(run=module.run)

@@ -3,6 +3,8 @@
 import argparse
 import json
 import math
+import os
+import socket
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from importlib.util import find_spec
@@ -90,3 +92,24 @@ def show(args: argparse.Namespace, result: object, lines: Iterable[str]) -> None
 def add_port(parser: argparse.ArgumentParser, default: int) -> None:
     note = "the loopback port; 0 picks a free one (default: %(default)s)"
     parser.add_argument("--port", type=whole_number(0, 65535), default=default, help=note)
+
+
+def add_address(parser: argparse.ArgumentParser, default_port: int) -> None:
+    add_port(parser, default_port)
+    parser.add_argument("--host", default="127.0.0.1", help="any other needs PIXELGYM_TOKEN")
+
+
+def server_token(host: str) -> str | None:
+    """The token in PIXELGYM_TOKEN. With none, a host that others can reach raises `ValueError`."""
+    token = os.environ.get("PIXELGYM_TOKEN", "").strip()
+    if not token and host not in ("127.0.0.1", "::1", "localhost"):
+        raise ValueError(f"others could reach {host!r}; set PIXELGYM_TOKEN to serve there")
+    return token or None
+
+
+@contextmanager
+def listener_at(host: str, port: int) -> Iterator[tuple[socket.socket, str]]:
+    """Yield a listening socket, and its URL."""
+    family, shown = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
+    with listening(port, lambda: socket.create_server((host, port), family=family)) as listener:
+        yield listener, f"http://{shown}:{listener.getsockname()[1]}"

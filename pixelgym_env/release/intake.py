@@ -2,7 +2,6 @@
 
 import base64
 import io
-import secrets
 from collections.abc import Awaitable, Callable
 
 import numpy as np
@@ -11,6 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from PIL import Image
 
+from pixelgym_env import bearer
 from pixelgym_env.backends import Frame
 
 MOST_BODY_BYTES, LEAST_SIDE, MOST_SIDE = 8 << 20, 32, 4096
@@ -28,12 +28,9 @@ def guard(token: str) -> Callable[[Request, Next], Awaitable[Response]]:
     """Middleware that checks the token and the body's size before any of the body is read."""
 
     async def check(request: Request, proceed: Next) -> Response:
-        scheme, _, sent_token = request.headers.get("Authorization", "").partition(" ")
-        is_authorised = scheme.lower() == "bearer" and secrets.compare_digest(
-            sent_token.encode(), token.encode()
-        )
+        is_authorised = bearer.has_token(request.headers.get("Authorization", ""), token)
         if not is_authorised and request.scope["path"] not in _OPEN_PATHS:
-            return refusal(401, "send the server's token, as `Authorization: Bearer TOKEN`")
+            return refusal(401, bearer.REMEDY)
         if "Transfer-Encoding" in request.headers:
             return refusal(411, "send a Content-Length header")
         if int(request.headers.get("Content-Length", 0)) > MOST_BODY_BYTES:

@@ -17,7 +17,7 @@ from support import ROOT
 
 # These need a remote service, a VM or PyTorch; or other tests run them, in installs of their own.
 ELSEWHERE = re.compile(
-    r"^(pip|uv|prime|apt|make|source|transformers|python|pixelgym (verify|play))\b"
+    r"^(pip|uv|prime|apt|make|source|transformers|python|pixelgym (verify|play|env-server))\b"
     r"|SmolVLM|osworld|--client\.base-url|ANNOTATIONS|rate-item|builtin"
 )
 

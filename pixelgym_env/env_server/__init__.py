@@ -1,0 +1,1 @@
+"""Serving tasks over OpenEnv's protocol. `docs/env-server.md` describes it."""

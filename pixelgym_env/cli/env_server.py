@@ -9,7 +9,7 @@ from pixelgym_env.cli.options import json_object
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--task",
-        help="the families, suites and files to serve, with commas (default: all installed)",
+        help="the tasks, files or mix to serve, as for `pixelgym eval` (default: all installed)",
     )
     parser.add_argument(
         "-a",

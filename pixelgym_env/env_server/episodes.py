@@ -74,7 +74,7 @@ class ChatEpisode:
         chat = self._chat
         if chat.outcome:
             is_truncated = chat.outcome in ("out_of_steps", "out_of_turns")
-            return View(reward=chat.env.episode.reward, done=True, truncated=is_truncated)
+            return View(reward=chat.finish().paid, done=True, truncated=is_truncated)
         return View(messages=chat.messages, tools=offered(chat.settings.functions()), reward=0.0)
 
 

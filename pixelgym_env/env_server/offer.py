@@ -7,12 +7,14 @@ are first looked up among what is served, by means that read no file.
 import difflib
 import reprlib
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from pathlib import PurePath
 from typing import Any
 
 from pixelgym_env.chat.settings import ChatSettings
+from pixelgym_env.mixes.mix_file import with_mix
+from pixelgym_env.mixes.selection import Selection, names_in, targets
 from pixelgym_env.settings import for_one_episode
-from pixelgym_env.task import digest
 from pixelgym_env.tasks.catalog import FAMILIES
 from pixelgym_env.tasks.suites import IN_THE_OFFICE
 
@@ -22,7 +24,7 @@ ENV_OPTIONS = (
 )
 CHAT_OPTIONS = (
     *("dialect", "coordinates", "tools", "batch", "image_size", "history", "stateless"),
-    *("max_turns", "system_prompt"),
+    *("max_turns", "system_prompt", "reward"),
 )
 """These two list what a client may set. Any other option is the operator's alone."""
 MOST_STEPS = 2000
@@ -35,31 +37,32 @@ class Refusal(ValueError):
 
 
 class Offer:
-    """Made from the operator's options, of which `task` chooses what is served.
+    """Made from the operator's options, of which `task` and `exclude` choose what is served.
 
     The others are fixed for every session. With no `task`, all installed families are served.
     Raises `ValueError` for a bad option or file.
     """
 
     def __init__(self, options: Mapping[str, Any]) -> None:
-        self._fixed = {name: value for name, value in options.items() if value is not None}
-        for name in sorted(self._fixed.keys() & _NOT_FOR_A_SERVER):
+        given = with_mix({name: value for name, value in options.items() if value is not None})
+        for name in sorted(given.keys() & _NOT_FOR_A_SERVER):
             raise ValueError(f"a server takes no {name}, as its clients start the episodes")
-        FAMILIES.open_files(self._fixed.get("task"))
-        _checked(self._fixed).families()
-        task = self._fixed.pop("task", None)
-        if not isinstance(task, str | list | None):
-            raise ValueError("a server's task is a list of names; a client draws its own mix")
-        named = [
-            each.strip() for each in (task.split(",") if isinstance(task, str) else task or ())
-        ]
-        self._default = [pick for name in named for pick in _picks(name)] or ["vendor-form"]
-        self._tasks: dict[str, tuple[str, ...]] = {}
-        for name in named or [*FAMILIES, *FAMILIES.suites, "all"]:
-            families = FAMILIES.all if name == "all" else FAMILIES.select(name)
-            for each in (name, *families):
-                if self._tasks.setdefault(_public(each), _picks(each)) != _picks(each):
-                    raise ValueError(f"two files are called {_public(each)}; rename one of them")
+        FAMILIES.open_files(given.get("task"))
+        self._default = _checked(given).model_dump(include={"task", "exclude"} & given.keys())
+        self._fixed = {name: value for name, value in given.items() if name not in self._default}
+        task = self._default.get("task") or [*FAMILIES.suites, "all", *FAMILIES]
+        self._served = Selection(task, self._default.get("exclude"))
+        self._families = self._served.families
+        wholes = (n for n in names_in(task) if any(not template for _, template in targets(n)))
+        self._tasks: dict[str, str] = {}
+        for name in (*wholes, *self._families):
+            if self._tasks.setdefault(_public(name), name) != name:
+                raise ValueError(f"two files are called {_public(name)}; rename one of them")
+        # Families import each other's modules, which fails if sessions' threads do so at once.
+        for family in self._families:
+            # A broken plug-in that the operator did not name is in the way only of its own tasks.
+            with suppress(*() if "task" in given else (ValueError,)):
+                FAMILIES[family]
 
     @property
     def names(self) -> list[str]:
@@ -74,16 +77,18 @@ class Offer:
         options = {name: value for name, value in asked.items() if value is not None}
         self._check_names(options, is_chat)
         options |= self._fixed
-        task = options["task"] = self._task(options.get("task"), options.get("template"), seed)
-        FAMILIES.open_files(task)
+        options |= self._choice(options.get("task"), options.get("template"))
+        FAMILIES.open_files(options.get("task"))
         try:
             settings = _checked(for_one_episode(options, seed))
             (family,) = settings.families()
         except ValueError as error:
-            raise Refusal(str(error).replace(task, _public(task))) from None
+            raise Refusal(self._without_folders(str(error))) from None
         for name in {"max_steps", "max_turns"} - self._fixed.keys():
             if (getattr(settings, name) or 0) > MOST_STEPS:
                 raise Refusal(f"{name} is too large for this server; use at most {MOST_STEPS}")
+        if settings.is_shaped and not is_chat:
+            raise Refusal("this server pays a shaped reward, which only a chat has; add chat=True")
         return settings.model_copy(update={"task": family})
 
     def _check_names(self, options: Mapping[str, Any], is_chat: bool) -> None:
@@ -96,25 +101,44 @@ class Offer:
             if self._fixed.get(name, value) != value:
                 raise Refusal(f"this server fixes {name} at {self._fixed[name]!r}; leave it out")
 
-    def _task(self, task: Any, template: Any, seed: int) -> str:
-        holder = None if template is None else self._holder(template)
-        if task is None and holder:
-            return holder
-        if isinstance(task, str) and not (FAMILIES.is_file(task) or FAMILIES.is_miniwob(task)):
-            task = FAMILIES.task_name(task) or task
-        if task is not None and not (isinstance(task, str) and task in self._tasks):
-            raise _not_served("task", task, self._tasks)
-        picks = self._default if task is None else self._tasks[task]
-        # The seed itself picks the template, so using it here too would leave some templates out.
-        return picks[digest("served", seed) % len(picks)]
+    def _choice(self, task: object, template: object) -> dict[str, Any]:
+        """The options `task` and `exclude` that confine a client's choice to what is served."""
+        if template is not None:
+            if not (holder := self._holder(template)):
+                raise _not_served("template", template, self._templates())
+            return {"task": holder if task is None else self._task(task)}
+        if task is None:
+            return self._default
+        if self._holder(task):
+            return {"task": task}
+        name, unserved = self._task(task), []
+        for family, _ in targets(name):
+            if family in self._families:
+                unserved += FAMILIES[family].templates.keys() - self._served.templates(family)
+            else:
+                unserved.append(family)
+        return {"task": name, "exclude": unserved} if unserved else {"task": name}
 
-    def _holder(self, template: object) -> str:
-        """The served family that has a template."""
-        for family in FAMILIES.holders(template) if isinstance(template, str) else ():
-            if family in self._tasks:
-                return family
-        ours = (each for suite in IN_THE_OFFICE for each in FAMILIES.templates(suite).items())
-        raise _not_served("template", template, [n for n, family in ours if family in self._tasks])
+    def _task(self, task: object) -> str:
+        if isinstance(task, str):
+            is_listed = not (FAMILIES.is_file(task) or FAMILIES.is_miniwob(task))
+            if name := self._tasks.get((FAMILIES.task_name(task) if is_listed else None) or task):
+                return name
+        raise _not_served("task", task, [*self._tasks, *self._templates()])
+
+    def _holder(self, template: object) -> str | None:
+        """The family that has a template, if the template is served."""
+        holders = FAMILIES.holders(template) if isinstance(template, str) else ()
+        return next((each for each in holders if template in self._served.templates(each)), None)
+
+    def _templates(self) -> list[str]:
+        ours = (family for suite in IN_THE_OFFICE for family in FAMILIES.suites[suite])
+        return [name for f in ours if f in self._families for name in self._served.templates(f)]
+
+    def _without_folders(self, text: str) -> str:
+        for public, name in self._tasks.items():
+            text = text.replace(name, public)
+        return text
 
 
 def _checked(options: Mapping[str, Any]) -> ChatSettings:
@@ -122,13 +146,6 @@ def _checked(options: Mapping[str, Any]) -> ChatSettings:
     if settings.tools == "builtin":
         raise ValueError("tools='builtin' is only for a maker's own API; use tools=True")
     return settings
-
-
-def _picks(name: str) -> tuple[str, ...]:
-    """The tasks among which a name chooses, each of which `for_one_episode` takes."""
-    if name in IN_THE_OFFICE or name not in (*FAMILIES.suites, "all"):
-        return (FAMILIES.task_name(name) or name,)
-    return FAMILIES.all if name == "all" else FAMILIES.select(name)
 
 
 def _public(name: str) -> str:

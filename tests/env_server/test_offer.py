@@ -5,6 +5,7 @@ import pytest
 from pixelgym_env import SUITES
 from pixelgym_env.cli import arguments, main
 from pixelgym_env.env_server.offer import Offer, Refusal
+from pixelgym_env.tasks.catalog import FAMILIES
 from support import ROOT
 
 SCHEMA = ROOT / "examples/forms/order.schema.json"
@@ -25,7 +26,29 @@ def test_with_no_task_everything_installed_is_served():
 
 def test_the_seed_chooses_among_the_operators_tasks():
     offer = Offer({"task": "click-button, enter-text"})
-    assert {chosen(offer, seed).task for seed in range(0, 40, 2)} == {"click-button", "enter-text"}
+    assert {chosen(offer, seed).task for seed in range(2)} == {"click-button", "enter-text"}
+
+
+def test_a_client_stays_within_the_operators_mix(tmp_path):
+    (mix := tmp_path / "mix.toml").write_text(
+        'mix_version = 1\nexclude = ["mail"]\n[task]\n"files/rename-file" = 3\nclick-button = 1'
+    )
+    offer = Offer({"task": str(mix)})
+    assert sorted(chosen(offer, seed).task for seed in range(4)) == ["click-button", *["files"] * 3]
+    for task in ("files", "files/rename-file"):
+        assert {chosen(offer, s, task=task).template for s in range(5)} == {"files/rename-file"}
+    other = next(name for name in FAMILIES["files"].templates if name != "files/rename-file")
+    for asked in ({"task": other}, {"template": other}, {"task": "office"}, {"task": str(mix)}):
+        with pytest.raises(Refusal, match="is not served here"):
+            chosen(offer, **asked)
+    without_mail = Offer({"task": "office", "exclude": "mail"})
+    played = {chosen(without_mail, seed, task="office").task for seed in range(10)}
+    assert played == SUITES["office"].keys() - {"mail"}
+
+
+def test_a_shaped_reward_is_never_dropped_silently():
+    with pytest.raises(Refusal, match="add chat=True"):
+        chosen(Offer({"task": "enter-text", "reward": "shaped"}))
 
 
 @pytest.mark.parametrize(
@@ -57,7 +80,9 @@ def test_a_clients_mistakes(asked, remedy):
 
 
 @pytest.mark.parametrize("option", ["task", "template"])
-@pytest.mark.parametrize("name", ["code.py", "code.py:one", "form.json", "form.json/fill"])
+@pytest.mark.parametrize(
+    "name", ["code.py", "code.py:one", "form.json", "form.json/fill", "m.toml"]
+)
 def test_a_client_cannot_name_a_file(option, name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "code.py").write_text("open('ran', 'w')")

@@ -22,7 +22,7 @@ from pixelgym_env import click, finish, noop
 from pixelgym_env.agents import oracle
 from pixelgym_env.env import PixelEnv
 from pixelgym_env.env_server.offer import Offer
-from support import ROOT, as_calls, script, started
+from support import ROOT, as_calls, as_reply, script, started
 from system.processes import need_chromium
 from system.web_pages import Site
 
@@ -50,6 +50,15 @@ def url():
         yield address
 
 
+@pytest.fixture(scope="module")
+def commands_url():
+    """A process of its own, which has imported only what the command does."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("PIXELGYM_TOKEN", raising=False)
+        with script("env_server")["serving"]() as (address, _):
+            yield address
+
+
 def client(url, **options):
     return import_module("openenv.core").GenericEnvClient(url, **options).sync()
 
@@ -75,24 +84,23 @@ def episodes_with(salt):
     return sum(type(each) is PixelEnv and each.settings.salt == salt for each in gc.get_objects())
 
 
-def test_64_sessions_at_once_agree_with_episodes_in_process(url):
+def test_64_sessions_at_once_agree_with_episodes_in_process(commands_url):
     measure = script("env_server")
-    tasks = ["click-button", "choose-option"] * 7 + ["files", "settings"]
+    tasks = ["click-button", "choose-option"] * 14 + ["files", "settings", "slides", "board"]
     scripts = measure["scripts_for"](tasks)
-    sessions = asyncio.run(measure["compare"](url, scripts))
+    sessions = asyncio.run(measure["compare"](commands_url, scripts))
     assert [each["equal"] for each in sessions] == [len(each.expected) for each in scripts]
     assert [each["reward"] for each in sessions] == [seed % 5 > 0 for seed in range(64)]
 
 
-def test_the_manuals_clients_need_no_pixelgym(monkeypatch):
+def test_the_manuals_clients_need_no_pixelgym(commands_url):
     page = (ROOT / "docs/env-server.md").read_text()
     code = "".join(re.findall(r"```python\n# Needs the server(?:.*?)\n(.*?)```", page, re.DOTALL))
     assert code.count("GenericEnvClient(") == 2
-    monkeypatch.delenv("PIXELGYM_TOKEN", raising=False)
-    with script("env_server")["serving"]() as (address, _):
-        code = code.replace("http://127.0.0.1:8000", address)
-        blocked = "import sys; sys.modules.update(pixelgym=None, pixelgym_env=None)\n"
-        printed = subprocess.check_output([sys.executable, "-c", blocked + code], text=True)
+    code = code.replace("http://127.0.0.1:8000", commands_url)
+    # The client never uses Gradio, whose import would take most of this test's time.
+    blocked = "import sys; sys.modules.update(pixelgym=None, pixelgym_env=None, gradio=None)\n"
+    printed = subprocess.check_output([sys.executable, "-c", blocked + code], text=True)
     assert printed.splitlines()[1:] == ["0.0 True", "0.0"]
 
 
@@ -162,6 +170,15 @@ def test_a_chat_takes_calls_and_cut_off_replies_as_a_rollout_does(url):
             assert result.observation["messages"] == rollout.messages
         last = env.step({"reply": call})
     assert (last.done, last.observation["truncated"], last.reward) == (True, True, 0)
+
+
+def test_a_chat_is_paid_the_shaped_reward_that_it_asks_for(url):
+    options = {"task": "vendor-form", "seed": 1, "reward": "shaped", "max_turns": 1}
+    reply = as_reply(oracle(started(1))[:-1])
+    (rollout := pixelgym.Rollout(**options)).reply(reply)
+    with client(url) as env:
+        env.reset(chat=True, **options)
+        assert 0 < env.step({"reply": reply}).reward == rollout.reward < 1
 
 
 def test_resets_with_no_seed_follow_from_the_last_seed(url):

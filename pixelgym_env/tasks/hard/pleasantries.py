@@ -19,7 +19,7 @@ _ASIDES = (
     "My new keyboard is much louder than the old one, as my neighbours keep telling me.",
     "The plant on my window sill has survived against all odds, and is in flower.",
     "Someone brought in a lemon cake today, and I have had more than my share.",
-    "I have taken to cycling in, and am already regretting the hill.",
+    "My neighbour has taken up the trumpet, and is making slow progress.",
     "The book that everyone is talking about turned out to be as good as they say.",
 )
 _ENDINGS = (

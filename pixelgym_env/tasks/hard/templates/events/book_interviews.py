@@ -280,7 +280,7 @@ class _Round(EventDesk):
 )
 def book_interviews(case: Case) -> Job:
     """Book the shortlisted candidates' interviews across time zones, each at the earliest quarter
-    hour that the rules allow, and name the candidate who does not fit."""
+    hour that the rules allow, and name the candidates who do not fit."""
     work, dice = _Round(case), case.dice
     first, *habits = _HABITS[: case.level(2, 4, 7)]
     habits += [dice.choice((*_HABITS[1:6], *["plain"] * 7)) for _ in range(case.level(0, 0, 15))]

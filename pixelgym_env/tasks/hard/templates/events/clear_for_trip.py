@@ -67,17 +67,20 @@ class _Trip(EventDesk):
         self.kinds: dict[Event, str] = {}
         self.clients: dict[Event, Company] = {}
         self.covers: dict[Event, int] = {}
+        self.points: dict[str, str] = {}
+        """The part of each event's notes that decides. A small window shows no more at once."""
         self.agent, self.signed = self.newcomer("Waypoint Travel"), list[Deal]()
         self.first_back = self.returns - 270 * (self.level == 3)
         """When the absence ends, until the flight home changes for the last time."""
 
     def _noting(self, point: str) -> str:
         """At level 3, all notes begin and end alike."""
-        if self.level < 3:
-            return point
-        return (
-            f"{self.dice.choice(wording.AGENDAS)} {point} {self.dice.choice(wording.HOUSEKEEPING)}"
-        )
+        notes = point
+        if self.level == 3:
+            agenda, last = map(self.dice.choice, (wording.AGENDAS, wording.HOUSEKEEPING))
+            notes = f"{agenda} {point} {last}"
+        self.points[notes] = point
+        return notes
 
     def _fields(self, kind: str) -> dict[str, Any]:
         dice, head = self.dice, self.terms.head
@@ -207,7 +210,8 @@ class _Trip(EventDesk):
             guests = event.inviting([event.guests[0].person, self.covers[event]])
             return [Save(event._replace(guests=guests))], Edited(event, guests=guests)
         if event.notes:
-            goals.append(clue(self, see(event, event.notes), "The notes bear on its fate.", event))
+            fact = see(event, self.points[event.notes])
+            goals.append(clue(self, fact, "The notes bear on its fate.", event))
         if event.organizer != ME:
             reply = TENTATIVE if kind in ("head", "handed") else DECLINED
             goals.append(clue(self, see(event, "Organizer"), "It shows who invites.", event))

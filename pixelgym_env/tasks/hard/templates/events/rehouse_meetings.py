@@ -69,33 +69,39 @@ class _Closure(EventDesk):
             diary = diary.fixing(day, self.dice.sample(spans, min(kept, len(spans))))
         return room._replace(diary=diary)
 
-    def fitting(self, guests: int, needs: Needs, day: date, span: Span) -> list[Room]:
-        """The rooms that will do, from the smallest."""
+    def free(self, day: date, span: Span) -> list[Room]:
         return [
             room
             for room in self.rooms
+            if room.id != self.reserved
+            and (room.id, day) != self.lost
+            and not any(overlaps(span, each) for each in room.diary.on(day))
+        ]
+
+    def fitting(self, guests: int, needs: Needs, free: Sequence[Room]) -> list[Room]:
+        """The free rooms that will do, from the smallest."""
+        return [
+            room
+            for room in free
             if room.seats >= 1 + guests - needs.declined + needs.seats
             and (not needs.video or (room.has_video and room.id != self.broken))
             and not (needs.step_free and room.id in self.upstairs)
-            and room.id != self.reserved
-            and (room.id, day) != self.lost
-            and not any(overlaps(span, each) for each in room.diary.on(day))
         ]
 
     def rehoused(self, event: Event) -> Event:
         needs = self.needs[event]
         if any(event.reply_of(each.id) not in ("", DECLINED) for each in self.limping):
             needs = needs._replace(step_free=True)
-        if rooms := self.fitting(len(event.guests), needs, event.day, event.span):
+        if rooms := self.fitting(len(event.guests), needs, self.free(event.day, event.span)):
             return event._replace(room=rooms[0].id)
         return event._replace(room=0, location=self.fallback)
 
     def meeting(self, day: date, span: Span, needs: Needs, repeats: bool = False) -> Event:
         """Its size is one at which overlooking its needs gives another room, if there is one."""
-        dice = self.dice
+        dice, free = self.dice, self.free(day, span)
         for size in dice.sample(range(2 + needs.declined, 9)):
-            right, hasty = (self.fitting(size, each, day, span)[:1] for each in (needs, Needs()))
-            if right and right != hasty:
+            right, hasty = (self.fitting(size, each, free)[:1] for each in (needs, Needs()))
+            if right and (right != hasty or needs == Needs()):
                 break
         # Whom the notes name is in no other meeting, on which they would otherwise bear too.
         named = [self.newcomer() for _ in range(max(each.count("{}") for each in needs.notes))]
@@ -104,7 +110,7 @@ class _Closure(EventDesk):
             people[dice.between(len(named), size - 1)] = dice.choice((self.lame, self.hurt))
         replies = [ACCEPTED] * 2 + [DECLINED] * needs.declined
         replies += [dice.choice((ACCEPTED, TENTATIVE, UNANSWERED)) for _ in range(size)]
-        notes = dice.choice(needs.notes).format(*(each.name for each in people))
+        notes = point = dice.choice(needs.notes).format(*(each.name for each in people))
         if self.level == 3:
             notes = f"{dice.choice(wording.AGENDAS)} {notes} {dice.choice(wording.HOUSEKEEPING)}"
         calendar = TEAM if self.level == 3 and dice.chance(0.15) else WORK
@@ -115,12 +121,14 @@ class _Closure(EventDesk):
             self.event(title, each, span, notes=notes, **fields)
             for each in (day, day - timedelta(7), day + timedelta(7))[: 3 if repeats else 1]
         ]
-        self.needs[made[0]] = needs
+        self.needs[made[0]] = needs._replace(notes=(point,))
         return made[0]
 
     def crowd_out(self, event: Event) -> None:
         """Book every room that would do for a meeting."""
-        fitting = self.fitting(len(event.guests), self.needs[event], event.day, event.span)
+        fitting = self.fitting(
+            len(event.guests), self.needs[event], self.free(event.day, event.span)
+        )
         for room in fitting:
             diary = room.diary.fixing(event.day, (*room.diary.on(event.day), event.span))
             self.rooms[self.rooms.index(room)] = room._replace(diary=diary)
@@ -248,7 +256,8 @@ class _Closure(EventDesk):
         plans, steps = [[*map(self.rehoused, mine)]], []
         news = self.news(mine, plans)
         for each, *ends in zip(mine, *plans, strict=True):
-            notes = clue(self, see(each, each.notes), "The notes say what it needs.", each)
+            [point] = self.needs[each].notes
+            notes = clue(self, see(each, point), "The notes say what it needs.", each)
             size = clue(self, see(each, f"{len(each.guests)} guests"), "It gives the size.", each)
             steps.append(Step([notes, size, Save(ends[-1])], needed(ends)))
         work_through(self, steps, news, Event)

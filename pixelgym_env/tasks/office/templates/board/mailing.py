@@ -122,7 +122,7 @@ def chase_overdue(case: Case) -> Job:
     return Job(
         asked,
         scene.store,
-        [*facts, Send(Draft(people[0].address, card.code, words))],
+        [*facts, Send(Draft(people[0].name, card.code, words))],
         scene.sent([people[0]], subject=same_text(card.code), body=phrases(words)),
         near_miss=[Send(Draft(people[1].address, runner_up.code, words))],
     )

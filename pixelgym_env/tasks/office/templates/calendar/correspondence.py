@@ -130,7 +130,7 @@ def cancel_and_tell(case: Case) -> Job:
     )
 
     def telling(people: list[Person]) -> list[Goal]:
-        return [Delete(event.id), Send(Draft(", ".join(p.address for p in people), subject, text))]
+        return [Delete(event.id), Send(Draft(", ".join(p.name for p in people), subject, text))]
 
     expect = [
         Removed(Event, event.id),

@@ -132,7 +132,7 @@ def correct_and_write(case: Case) -> Job:
         f"and mail them at the new address with {send}",
     )
     goals: list[Goal] = [crm.see(deal, "contact")] if case.difficulty == 3 else []
-    goals += [scene.search(f'subject:"New addresses" {firm.name}'), see(notice, new)]
+    goals += [scene.search_from(colleague, "address"), see(notice, new)]
     fix, draft = Update.of(contact, address=new), Draft(contact.name, topic, text)
     expect = [
         *changed([contact], address=new),

@@ -17,6 +17,7 @@ from pixelgym_env.tasks.office.templates.orders.planting import (
     listing,
     page,
     row,
+    search,
 )
 from pixelgym_env.tasks.office.templates.orders.trends import Trend
 
@@ -139,6 +140,8 @@ def restock_best_sellers(case: Case) -> Job:
     )
     keys, [other] = keys_of(best), shop.products(1, lambda each: each not in best)
     goals: list[Goal] = [trend.see(BEST, each.name[:12]) for each in best]
+    # The chart has no codes, so the products are found by the starts of their names.
+    goals.append(search(", ".join(each.name[:12].strip() for each in best), PRODUCTS))
     goals.append(c.EditProducts(keys, c.SET_REORDER_LEVEL, level))
     miss = [c.EditProducts(keys_of([*best[:-1], other]), c.SET_REORDER_LEVEL, level)]
     singly = [c.SaveProduct(each._replace(reorder_at=level)) for each in best]

@@ -145,7 +145,7 @@ def settle_complaint(case: Case) -> Job:
         f"{how}, and reply with only the sum paid back, in dollars and cents.",
     )
     refund = Refund(order.id, counts, r.REFUND_REASONS[0])
-    draft = drafts.reply(scene.store, mail)._replace(body=f"We have refunded {money(amount)}.")
+    draft = drafts.reply(scene.store, mail)._replace(body=f"Refunded {money(amount)}.")
     goals: list[Goal] = [scene.search_from(person, "damaged"), see(mail, which)]
     goals += [*(see(mail, each) for each in broken), search(person.name), refund]
     goals += [page(order, money(amount)), Send(draft)]

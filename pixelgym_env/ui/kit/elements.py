@@ -27,12 +27,13 @@ def elements_of(scene: Scene) -> list[Element]:
         loose = []
         for mark in _visible(scene, layer):
             shape, box = mark[6], box_of(mark)
-            if any(cover.holds(box.center) for cover in covers if mark not in scene.live):
+            middle = box.center
+            if any(cover.holds(middle) for cover in covers if mark not in scene.live):
                 continue
             if isinstance(shape, Image):
                 loose.append(Element("image", shape.kind, "", box))
             elif isinstance(shape, Words):
-                holders = (at for at, each in enumerate(targets) if each.box.holds(box.center))
+                holders = (at for at, each in enumerate(targets) if each.box.holds(middle))
                 if (at := next(holders, None)) is None:
                     loose.append(Element("text", shape.text, shape.text, box))
                 else:

@@ -121,6 +121,17 @@ def filling(values: Values, press: str) -> Solution:
     return Solution(tuple(Fill(*entry) for entry in values.items()), press)
 
 
+class Reason(NamedTuple):
+    """Why a solution fills a widget or presses a button, for demonstrations that show thoughts."""
+
+    facts: Sequence[str] = ()
+    """The texts on which the step rests. Each is as some screen draws it, but for punctuation."""
+    because: str = ""
+    """A sentence that follows from the facts. It puts drawn text in curly quotation marks."""
+    way: Sequence[str] = ()
+    """Buttons that lead toward a fact that has not been shown. The first that shows is pressed."""
+
+
 S = TypeVar("S", bound=State)
 
 
@@ -160,6 +171,8 @@ class Task(Generic[S]):
     equivalent: Mapping[str, Callable[[Value], bool]] = field(default_factory=dict)
     """For each entry of the goal that has several right forms, a test of whether a value is one."""
     api: Api[S] | None = None
+    reason: Callable[[S, str], Reason] = lambda state, widget: Reason()
+    """Returns the reason for a step of `solve`, from the state and the widget's or button's id."""
 
     @property
     def chance(self) -> float:

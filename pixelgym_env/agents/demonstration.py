@@ -44,10 +44,13 @@ def moves(chat: Conversation, mistakes: float = 0.0) -> Iterator[Move]:
 def _harmless_mistake(
     chat: Conversation, turn: list[Input], rng: random.Random
 ) -> list[Input] | None:
-    """The turn with one wrong character, or a click somewhere else in its place.
+    """A slip, or None if it would submit anything, or would leave the task impossible to win."""
+    mistake, trial = slip(chat.env.world, turn, rng), chat.env.episode.native_copy()
+    return mistake if _can_mend(trial.world, trial, mistake, chat.settings) else None
 
-    Returns None if that mistake would submit anything, or would leave the task impossible to win.
-    """
+
+def slip(world: TaskWorld, turn: list[Input], rng: random.Random) -> list[Input]:
+    """The turn with one wrong character, or a click somewhere else in its place."""
     if typed := [
         (at, index) for at, each in enumerate(turn) for index in range(len(_typed_by(each)))
     ]:
@@ -58,11 +61,10 @@ def _harmless_mistake(
         mistake = [*turn[:at], Typing(text) if isinstance(turn[at], Typing) else text]
         mistake += turn[at + 1 :]
     else:
-        rects, aim = chat.env.world.control_boxes(), turn[0]
+        rects, aim = world.control_boxes(), turn[0]
         others = [rect for rect in rects if not (isinstance(aim, Point) and rect.holds(aim))]
         mistake = [rng.choice(others).center if others else Point(0, 0)]
-    trial = chat.env.episode.native_copy()
-    return mistake if _can_mend(trial.world, trial, mistake, chat.settings) else None
+    return mistake
 
 
 @singledispatch

@@ -1,8 +1,11 @@
 """The office's oracle, playing only what a dialect can say, in turns that a model could take."""
 
 from collections.abc import Sequence
+from random import Random
 
 from pixelgym_env.actions import Finish, Input, InvalidAction, Wheel, points_of
+from pixelgym_env.agents import office_aims
+from pixelgym_env.agents.planned import PlannedTurn, Sight
 from pixelgym_env.chat import decoding
 from pixelgym_env.chat.dialect import in_words
 from pixelgym_env.chat.settings import ChatSettings
@@ -12,6 +15,12 @@ from pixelgym_env.worlds.office import OfficeWorld
 
 
 def turns(episode: Episode[OfficeWorld], settings: ChatSettings) -> list[list[Input]]:
+    return [each.inputs for each in planned(episode, settings)]
+
+
+def planned(
+    episode: Episode[OfficeWorld], settings: ChatSettings, dice: Random | None = None
+) -> list[PlannedTurn]:
     """Turns that win from the episode's present state. Raises `ValueError` if there are none.
 
     A turn ends when the screen is laid out anew, so no reply uses what its frame did not show.
@@ -19,8 +28,8 @@ def turns(episode: Episode[OfficeWorld], settings: ChatSettings) -> list[list[In
     """
     trial = episode.native_copy()
     (by_clicks := trial.world.native_copy()).actions = "basic"
-    oracle, plain_oracle = Oracle(trial.world), Oracle(by_clicks)
-    grouped: list[list[Input]] = []
+    oracle, plain_oracle = Oracle(trial.world, dice=dice), Oracle(by_clicks, dice=dice)
+    grouped: list[PlannedTurn] = []
     layers, unsaid = None, None
     while not trial.outcome:
         desktop = trial.world.desktop
@@ -37,8 +46,8 @@ def turns(episode: Episode[OfficeWorld], settings: ChatSettings) -> list[list[In
         for user_input, played in zip(inputs, heard, strict=True):
             stands_alone = points_of(user_input) or isinstance(user_input, Finish)
             if stands_alone or not settings.batch or desktop.layers is not layers:
-                grouped.append([])
-            grouped[-1].append(user_input)
+                grouped.append(_new_turn(trial.world, oracle))
+            grouped[-1].inputs.append(user_input)
             layers = desktop.layers
             for each in played:
                 if not trial.outcome:
@@ -46,6 +55,16 @@ def turns(episode: Episode[OfficeWorld], settings: ChatSettings) -> list[list[In
     if trial.outcome != "success":
         raise unsaid or ValueError(f"the oracle cannot win from here: {trial.outcome}")
     return grouped
+
+
+def _new_turn(world: OfficeWorld, oracle: Oracle) -> PlannedTurn:
+    goal, because = oracle.goal, office_aims.in_words(oracle, world.desktop)
+    if oracle.is_undoing:
+        return PlannedTurn(Sight(world), "undo", because)
+    facts = oracle.progress.facts_before(goal)
+    is_guess = not world.desktop.seen.issuperset(facts)
+    place = next((at for at, each in enumerate(oracle.goals) if each is goal), None)
+    return PlannedTurn(Sight(world), place, because, facts, is_guess)
 
 
 def as_heard(user_input: Input, settings: ChatSettings) -> Sequence[Input]:

@@ -24,6 +24,7 @@ from pixelgym_env.chat.loose_json import Fields
 from pixelgym_env.chat.scrolls import USUAL_NOTCHES, Notches
 from pixelgym_env.chat.spaces import Space
 from pixelgym_env.chat.spelling import Function, Press, Spelling, schemas
+from pixelgym_env.chat.thoughts import Form, Thought, before_actions
 from pixelgym_env.chat.verbs import Call
 from pixelgym_env.chords import split_chord
 from pixelgym_env.desktop_actions import BUTTONS
@@ -58,6 +59,8 @@ class Dialect:
     """Whether a scroll with no point means the page, and not what is under the pointer."""
     absent_reply: str | None = None
     """What the maker's model says when it is asked to point at something that is not there."""
+    with_thought: Form = before_actions
+    """Puts a thought into a reply that `render` has written."""
 
     def spell(self, inputs: Sequence[Input], image: Viewport, viewport: Viewport) -> list[Function]:
         """Write inputs as this dialect's functions. Consecutive characters become one text.
@@ -101,14 +104,18 @@ class Dialect:
                 return [spelling.key("+".join((*held, _SEPARATORS.get(key, key))))]
         return [spelling.wait]
 
-    def reply(self, functions: list[Function], as_calls: bool) -> str | dict[str, Any]:
+    def reply(
+        self, functions: list[Function], as_calls: bool, thought: Thought | None = None
+    ) -> str | dict[str, Any]:
         """The functions as a reply: text, or with `as_calls` an assistant message of calls."""
         if functions and functions[0][0] == _PROSE:
-            return str(functions[0][1]["text"])
+            prose = str(functions[0][1]["text"])
+            return before_actions(thought, prose) if thought else prose
         if not as_calls:
-            return self.render(functions)
+            text = self.render(functions)
+            return self.with_thought(thought, text) if thought else text
         calls = [function_call(f"call{n}", *function) for n, function in enumerate(functions)]
-        return {"role": "assistant", "content": None, "tool_calls": calls}
+        return {"role": "assistant", "content": thought and thought.prose, "tool_calls": calls}
 
     def examples(self, batch: bool = True) -> list[Function]:
         """A click, a text, a key and a wait."""

@@ -4,11 +4,12 @@ Each shard is written atomically, and its content does not depend on the workers
 """
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pyarrow as pa
 from pyarrow import parquet
@@ -17,12 +18,15 @@ from pixelgym_env.evaluation.parallel import Pool
 from pixelgym_env.files import read_text
 from pixelgym_env.outputs import Kind, check_folder
 from pixelgym_env.training.columns import Columns
-from pixelgym_env.training.rows import Row
+from pixelgym_env.training.rows import LeftOut, Row
 
 EXPORT_VERSION = 2
 MANIFEST = ".export.json"
 """The file is hidden, so that a reader of the folder does not mistake it for a shard."""
 _EPISODES = 50
+_LEFT_OUT = b"pixelgym.left_out"
+"""The key in a shard's metadata that counts the turns with no row, so that resuming knows them."""
+_MakeRows: TypeAlias = Callable[..., Sequence[Row | LeftOut]]
 _OWN_COLUMNS = {"messages", "images", "episode_id", "source", "turn", "mistake"}
 
 
@@ -103,12 +107,12 @@ def _describe(folder: Path, description: dict[str, Any], defaults: dict[str, Any
 
 def write(
     folder: Path,
-    make_rows: Callable[..., list[Row]],
+    make_rows: _MakeRows,
     episodes: Iterable[tuple[Any, ...]],
     columns: Columns,
     pool: Pool,
     done: Callable[[int], object],
-) -> dict[str, int]:
+) -> dict[str, Any]:
     """Write the shards that are not there yet. `make_rows(*episode)` gives an episode's rows."""
 
     def path(number: int) -> Path:
@@ -130,9 +134,17 @@ def write(
             file.write(data)
         sizes.append(_rows_in(path(number)) or 0)
         done(count)
+    left_out = sum((_left_out_of(path(number)) for number in range(len(sizes))), Counter[str]())
     if not any(sizes):
-        raise ValueError("there is no turn to export; every reply was refused")
-    return {"rows": sum(sizes), "shards": len(sizes)}
+        cause = "the oracle has a label for none" if left_out else "every reply was refused"
+        raise ValueError(f"there is no turn to export; {cause}")
+    totals = {"rows": sum(sizes), "shards": len(sizes)}
+    return totals | ({"left_out": dict(sorted(left_out.items()))} if left_out else {})
+
+
+def _left_out_of(shard: Path) -> Counter[str]:
+    with shard.open("rb") as file:
+        return Counter(json.loads(parquet.read_metadata(file).metadata.get(_LEFT_OUT, "{}")))
 
 
 def _rows_in(shard: Path) -> int | None:
@@ -146,7 +158,7 @@ def _rows_in(shard: Path) -> int | None:
 
 
 def _shard(
-    number: int, make_rows: Callable[..., list[Row]], batch: list[tuple[Any, ...]], columns: Columns
+    number: int, make_rows: _MakeRows, batch: list[tuple[Any, ...]], columns: Columns
 ) -> tuple[int, int, bytes]:
     """Return a shard's number, its count of episodes, and its content.
 
@@ -156,10 +168,14 @@ def _shard(
     sink = pa.BufferOutputStream()
     options = {"compression": "zstd", "use_dictionary": False, "write_statistics": False}
     with parquet.ParquetWriter(sink, columns.stored, **options) as writer:
-        rows: list[Row] = []
+        rows, left_out = list[Row](), Counter[str]()
         for count, episode in enumerate(batch, 1):
-            rows += make_rows(*episode)
+            made = make_rows(*episode)
+            rows += [each for each in made if not isinstance(each, LeftOut)]
+            left_out.update(each.reason for each in made if isinstance(each, LeftOut))
             if rows and (count == len(batch) or sum(len(row["images"]) for row in rows) >= 100):
                 writer.write_table(columns.table(rows))
                 rows = []
+        if left_out:
+            writer.add_key_value_metadata({_LEFT_OUT: json.dumps(left_out)})
     return number, len(batch), sink.getvalue().to_pybytes()

@@ -3,11 +3,14 @@
 import base64
 import json
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeAlias
+from functools import partial
+from typing import Any, NamedTuple, TypeAlias
 
 from pixelgym_env import benchmarks
+from pixelgym_env.agents import teaching
 from pixelgym_env.agents.demonstration import Move
 from pixelgym_env.chat.calls import offered
+from pixelgym_env.chat.conversation import Conversation
 from pixelgym_env.chat.history import Message
 from pixelgym_env.chat.settings import ModelSettings
 from pixelgym_env.chat.turns import Chat
@@ -17,10 +20,27 @@ from pixelgym_env.reports import replaying
 Row: TypeAlias = dict[str, Any]
 
 
-def of_oracle(index: int, example: Example, settings: ModelSettings, mistakes: float) -> list[Row]:
+class LeftOut(NamedTuple):
+    """Stands in for a turn that gets no row. An export counts these by their reasons."""
+
+    reason: str
+
+
+def of_oracle(
+    index: int,
+    example: Example,
+    settings: ModelSettings,
+    mistakes: float,
+    thoughts: bool = False,
+    vary: bool = False,
+) -> list[Row]:
     benchmark = benchmarks.for_settings(settings)
     chat = benchmark.new_chat(settings, example)
-    rows = _rows(index, chat, lambda: benchmark.oracle_moves(chat, mistakes), "oracle")
+    if thoughts or vary:
+        assert isinstance(chat, Conversation)
+        rows = play(index, chat, partial(teaching.moves, chat, mistakes, thoughts, vary), "oracle")
+    else:
+        rows = play(index, chat, partial(benchmark.oracle_moves, chat, mistakes), "oracle")
     if chat.outcome == "out_of_turns":
         raise ValueError(f"the oracle needs over {chat.turn_limit} turns; raise --max-turns")
     # If no proposed mark covers a grounding target, there is no right reply to show.
@@ -45,7 +65,7 @@ def of_run(
         chat.follow(record)
         turns = zip(record.replies, record.turns, strict=True)
         moves = [Move(reply, bool(turn.refused or turn.unavailable)) for reply, turn in turns]
-        rows = _rows(record.index, chat, lambda: moves, source, pngs)
+        rows = play(record.index, chat, lambda: moves, source, pngs)
     return [row | {"reward": record.reward} for row in rows]
 
 
@@ -66,14 +86,14 @@ def _rewritten(
             if is_region and record.is_web:
                 raise ValueError("the page behind its zoom was not kept; leave out --dialect")
             frames.append(None if is_region or number >= len(pngs) else pngs[number])
-    rows = _rows(record.index, chat, lambda: moves, source, frames)
+    rows = play(record.index, chat, lambda: moves, source, frames)
     fault = next(filter(None, (turn.refused or turn.unavailable for turn in chat.turns)), None)
     if fault or (record.won and chat.outcome != "success"):
         raise ValueError(f"{fault or 'it would not win'}; use another dialect")
     return rows
 
 
-def _rows(
+def play(
     index: int,
     chat: Chat,
     moves: Callable[[], Iterable[Move]],
@@ -99,7 +119,7 @@ def _rows(
             chat.reply(move.reply)
             rows.append(
                 {
-                    "messages": [_message(each) for each in (*sent, chat.log[logged])],
+                    "messages": [as_stored(each) for each in (*sent, chat.log[logged])],
                     "images": [{"bytes": png} for png in seen[len(seen) - len(urls) :]],
                     "turn": turn,
                     "mistake": move.is_mistake,
@@ -125,6 +145,7 @@ def _parts(message: Message) -> list[dict[str, Any]]:
     return [{"type": "text", "text": content}] if isinstance(content, str) else content
 
 
-def _message(message: Message) -> Message:
+def as_stored(message: Message) -> Message:
+    """A message as a row holds it: its content in parts, and a placeholder for each image."""
     parts = [{"type": "image"} if "image_url" in part else part for part in _parts(message)]
     return {**message, "content": parts}

@@ -41,7 +41,6 @@ def test_a_half_typed_line_is_typed_to_its_end():
 @pytest.mark.parametrize("actions", ACTION_SETS)
 @pytest.mark.parametrize("family", [*SUITES["office"], *SUITES["hard"]])
 def test_a_new_oracle_at_each_step_wins_in_the_office(family, actions):
-    """The record `demonstrations` has this for every template."""
     name = next(n for n, each in FAMILIES[family].templates.items() if each.needs == "basic")
     episode = PixelEnv(template=name, split="test", actions=actions).start(0)
     while not episode.outcome:

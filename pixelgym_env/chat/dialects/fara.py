@@ -20,6 +20,7 @@ from pixelgym_env.chat.fields import take, take_flag
 from pixelgym_env.chat.gestures import Unavailable, word
 from pixelgym_env.chat.loose_json import Fields, Number
 from pixelgym_env.chat.scrolls import Notches
+from pixelgym_env.chat.thoughts import before_actions
 from pixelgym_env.chat.verbs import Call
 
 _UNAVAILABLE = ("visiturl", "websearch", "historyback", "readpageanswerquestion", "askuserquestion")
@@ -126,6 +127,7 @@ FARA: Dialect = replace(
         )
     },
     scrolls_the_page=True,
+    with_thought=before_actions,
 )
 FARA_1_5: Dialect = replace(
     QWEN_3_VL,
@@ -133,6 +135,7 @@ FARA_1_5: Dialect = replace(
     read_object=_read_object_1_5,
     spelling=QWEN_3_VL.spelling._replace(scroll=_scroll_1_5, finish=_finish_1_5),
     scrolls_the_page=True,
+    with_thought=before_actions,
 )
 
 DIALECTS = {"fara": FARA, "fara-1.5": FARA_1_5}

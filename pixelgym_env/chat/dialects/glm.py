@@ -5,6 +5,7 @@ It was checked against the desktop agent in `examples/gui-agent/glm-45v/gui_agen
 phones and for numbered marks are not read. GLM's `DONE()` takes no answer, so `answer=` is ours.
 """
 
+import json
 import re
 
 from pixelgym_env.chat import reasoning
@@ -16,6 +17,7 @@ from pixelgym_env.chat.loose_json import Fields
 from pixelgym_env.chat.scan import Piece, last_batch
 from pixelgym_env.chat.scrolls import Notches
 from pixelgym_env.chat.spaces import THOUSANDTHS
+from pixelgym_env.chat.thoughts import Thought
 from pixelgym_env.chat.verbs import Call
 
 _BOX_START, _BOX_END = "<|begin_of_box|>", "<|end_of_box|>"
@@ -58,6 +60,12 @@ def _render(functions: list[Function]) -> str:
     return "\n".join(f"{_BOX_START}{ui_tars.source(*each)}{_BOX_END}" for each in functions)
 
 
+def _with_thought(thought: Thought, calls: str) -> str:
+    """The notes go in the `Memory` that follows the calls."""
+    memory = json.dumps([{"note": each} for each in thought.notes], ensure_ascii=False)
+    return f"{thought._replace(notes=()).prose}\n{calls}\nMemory:\n{memory}"
+
+
 def _at(name: str, x: float, y: float, **fields: str | int) -> Function:
     return name, {"start_box": f"[{x},{y}]", **fields}
 
@@ -92,6 +100,7 @@ GLM_V = Dialect(
     ),
     _render,
     "For several actions, put each call on a line of its own.",
+    with_thought=_with_thought,
 )
 
 DIALECTS = {"glm-v": GLM_V}

@@ -9,6 +9,7 @@ Holo has no keys, no typing without a point and only the one kind of click, so s
 written as in the `json` dialect.
 """
 
+import json
 import re
 import reprlib
 from dataclasses import replace
@@ -23,6 +24,7 @@ from pixelgym_env.chat.loose_json import Fields, Number
 from pixelgym_env.chat.scan import CutOff, Piece, last_batch
 from pixelgym_env.chat.scrolls import Notches
 from pixelgym_env.chat.spaces import RESIZED
+from pixelgym_env.chat.thoughts import Thought
 from pixelgym_env.chat.verbs import Call
 
 _CLICK_OPENING = r"\bClick\((?=\s*+[-\d])"
@@ -81,6 +83,11 @@ def _finish(answer: str | None, impossible: bool) -> list[Function]:
     return [("computer", {"action": "answer", "content": answer or "", **flag})]
 
 
+def _with_thought(thought: Thought, actions: str) -> str:
+    said = {"thought": thought._replace(notes=()).prose, "notes": " ".join(thought.notes)}
+    return json.dumps(said | {"action": json.loads(actions)}, ensure_ascii=False)
+
+
 _WRITE = {"action": "write_element", "content": "text", "x": 12, "y": 34, "press_enter": False}
 
 HOLO = replace(
@@ -96,6 +103,7 @@ HOLO = replace(
     ),
     extras={"Click a field and replace its text": ("computer", _WRITE)},
     scrolls_the_page=True,
+    with_thought=_with_thought,
 )
 
 DIALECTS = {"holo": HOLO}

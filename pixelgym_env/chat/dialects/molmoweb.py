@@ -6,6 +6,7 @@ twelve, and moves a point that is off the screen to its edge. Here every key wor
 point is refused.
 """
 
+import json
 import re
 import reprlib
 from fractions import Fraction
@@ -18,6 +19,7 @@ from pixelgym_env.chat.gestures import Unavailable, whole_text, word
 from pixelgym_env.chat.loose_json import Fields
 from pixelgym_env.chat.scrolls import Notches
 from pixelgym_env.chat.spaces import PERCENT
+from pixelgym_env.chat.thoughts import Thought
 from pixelgym_env.chat.verbs import Call
 
 _VERBS = {"keyboardtype": "type", "reportinfeasible": "fail"}
@@ -73,6 +75,11 @@ def _render(functions: list[Function]) -> str:
     return "\n".join(objects.as_json([("", step)]) for step in steps)
 
 
+def _with_thought(thought: Thought, objects_by_line: str) -> str:
+    said = json.dumps(thought.prose, ensure_ascii=False)
+    return objects_by_line.replace('"thought": ""', f'"thought": {said}', 1)
+
+
 def _other_click(x: float, y: float, press: Press) -> list[Function]:
     if press.modifiers or press.count > 2:
         return []
@@ -114,6 +121,7 @@ MOLMOWEB = Dialect(
     _render,
     "For several actions, put each object on a line of its own.",
     scrolls_the_page=True,
+    with_thought=_with_thought,
 )
 
 DIALECTS = {"molmoweb": MOLMOWEB}

@@ -14,6 +14,7 @@ from pixelgym_env.chat.dialects.pyautogui import FENCE, PYAUTOGUI, read
 from pixelgym_env.chat.gestures import Aim
 from pixelgym_env.chat.scrolls import Notches
 from pixelgym_env.chat.spaces import FRACTIONS, RESIZED, Space
+from pixelgym_env.chat.thoughts import Thought
 
 _OF_COMPUTER = ("wait", "terminate")
 _POSITIONAL = ("message", "keys", "key")
@@ -44,6 +45,11 @@ def _render(functions: list[Function]) -> str:
     return f"```python\n{code}\n```"
 
 
+def _with_thought(thought: Thought, code: str) -> str:
+    lead = f"## Thought:\n{thought.reasoning}\n\n" if thought.reasoning else ""
+    return f"{lead}## Action:\n{thought.step}\n\n## Code:\n{code}"
+
+
 def _scroll(x: float, y: float, notches: Notches) -> list[Function]:
     """The models move the pointer and then scroll, and the maker scales no point of a scroll."""
     turns = PYAUTOGUI.spelling.scroll(x, y, notches)
@@ -62,6 +68,7 @@ OPENCUA = replace(
     read=partial(read, fence=_FENCE),
     spelling=PYAUTOGUI.spelling._replace(wait=("wait", {}), scroll=_scroll, finish=_finish),
     render=_render,
+    with_thought=_with_thought,
     batching="For several actions, put each call on a line of its own in one code block. No other "
     "Python is run.",
 )

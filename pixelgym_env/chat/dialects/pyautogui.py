@@ -277,6 +277,7 @@ PYAUTOGUI = Dialect(
     ),
     render,
     "For several actions, put each call on a line of its own. No other Python is run.",
+    with_thought=lambda thought, code: f"# {thought.prose}\n{code}",
 )
 
 DIALECTS = {"pyautogui": PYAUTOGUI}

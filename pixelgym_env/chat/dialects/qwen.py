@@ -14,6 +14,7 @@ from pixelgym_env.chat.loose_json import Fields, Json
 from pixelgym_env.chat.scan import CutOff, Piece, last_batch
 from pixelgym_env.chat.scrolls import Notches
 from pixelgym_env.chat.spaces import RESIZED, THOUSANDTHS
+from pixelgym_env.chat.thoughts import Thought
 from pixelgym_env.chat.verbs import Call
 
 _POINTING = ("point_2d", "bbox_2d")
@@ -67,6 +68,12 @@ def _as_xml(functions: list[Function]) -> str:
     return "\n".join(lines)
 
 
+def _with_thought(thought: Thought, calls: str) -> str:
+    """Qwen's chat templates drop `<think>` from earlier turns, and would drop the notes with it."""
+    lead = f"Thought: {thought.reasoning}\n" if thought.reasoning else ""
+    return f"{lead}Action: {thought.step}\n{calls}"
+
+
 def _use(action: str, **fields: Any) -> Function:
     return "computer_use", {"action": action, **fields}
 
@@ -111,6 +118,7 @@ QWEN_3_VL = Dialect(
     ),
     as_json,
     "For several actions, write one <tool_call> block after another.",
+    with_thought=_with_thought,
 )
 QWEN_2_5_VL = replace(QWEN_3_VL, space=RESIZED)
 QWEN_3_5 = replace(QWEN_3_VL, render=_as_xml)

@@ -16,6 +16,7 @@ from pixelgym_env.chat.loose_json import Fields
 from pixelgym_env.chat.scan import CutOff, Piece, last_batch
 from pixelgym_env.chat.scrolls import USUAL_NOTCHES, Notches
 from pixelgym_env.chat.spaces import THOUSANDTHS, resized
+from pixelgym_env.chat.thoughts import Thought
 from pixelgym_env.chat.verbs import Call
 from pixelgym_env.chords import MODIFIERS, key_name
 
@@ -109,6 +110,11 @@ def render(functions: list[Function]) -> str:
     return "Action: " + "\n\n".join(source(*each) for each in functions)
 
 
+def _with_thought(thought: Thought, actions: str) -> str:
+    """A thought ends at the first `Action:`, so a quoted label of that name loses its colon."""
+    return f"Thought: {_ACTION.sub('Action', thought.prose)}\n{actions}"
+
+
 def _other_click(x: float, y: float, press: Press) -> list[Function]:
     name = _CLICKS.get(press.name or "")
     return [(name, {"start_box": f"({x},{y})"})] if name and not press.modifiers else []
@@ -147,6 +153,7 @@ UI_TARS_1_0 = Dialect(
     ),
     render,
     "For several actions, put each call on a line of its own after `Action:`.",
+    with_thought=_with_thought,
 )
 UI_TARS_1_5 = replace(UI_TARS_1_0, space=resized(least_pixels=78400))
 

@@ -19,6 +19,8 @@ STYLES = (
     ("drop", "shortcut", "double", "menu", "enter", "context", "button"),
 )
 """Orders in which to prefer the ways of doing one thing."""
+_MOST_ERASED = 8
+"""A varied route may erase this many characters one by one, to correct the end of a text."""
 
 
 class Offers:
@@ -169,7 +171,9 @@ class Offers:
         (start, end), text = window.editor.now.span, window.editor.now.text
         before, after = text[:start], text[end:]
         if not (value.startswith(before) and value[start:].endswith(after)):
-            return self.with_no_menu("Ctrl+A")
+            is_slip = start == len(text) and value.startswith(text[: max(start - _MOST_ERASED, 2)])
+            erases = self.reach.dice and self.style and is_slip
+            return self.with_no_menu("Backspace" if erases else "Ctrl+A")
         missing = value[start : len(value) - len(after)]
         return self.with_no_menu(Typing(missing) if missing else "Backspace")
 

@@ -1,6 +1,7 @@
 """The oracle's next input, and its whole plan."""
 
 from collections.abc import Iterator, Sequence
+from random import Random
 
 from pixelgym_env.actions import Finish, Input, Typing
 from pixelgym_env.episode import Episode
@@ -21,7 +22,10 @@ _ROOMY = 900, 560
 
 
 class Oracle:
-    """`goals`, `ending` and `style` let the checks play something else than the task's solution."""
+    """`goals`, `ending` and `style` let the checks play something else than the task's solution.
+
+    With `dice`, the points of clicks vary, and each goal gets a style of its own.
+    """
 
     def __init__(
         self,
@@ -29,14 +33,18 @@ class Oracle:
         goals: Sequence[Goal] | None = None,
         ending: Finish | None = None,
         style: int | None = None,
+        dice: Random | None = None,
     ) -> None:
         task = world.task
-        self._progress = Progress(task, task.job.goals if goals is None else goals)
-        self.goals = self._progress.goals
+        self.progress = Progress(task, task.job.goals if goals is None else goals)
+        self.goals = self.progress.goals
         self._ending, self._is_basic = ending or task.ending, world.actions == "basic"
         self.style = task.seed % len(STYLES) if style is None else style
         self.goal: Command | See | None = None
         """What the latest input was for."""
+        self.is_undoing = False
+        """Whether the latest input was for undoing a stray change, and not for `goal`."""
+        self._dice = dice
 
     def inputs(self, desktop: Desktop) -> list[Input]:
         """The next input, or with the basic actions, the keys of the next text."""
@@ -55,13 +63,15 @@ class Oracle:
 
     def _next(self, desktop: Desktop) -> Input:
         try:
-            self.goal = goal = self._progress.next_goal(desktop)
+            goal = self.progress.next_goal(desktop)
         except Astray:
+            self._turn_to(self.goal, is_undoing=True)
             if not desktop.undos:
                 raise ValueError(
                     "the task can no longer be won: a change cannot be undone"
                 ) from None
             return self._in(desktop, desktop.undos[-1].app, None)
+        self._turn_to(goal, is_undoing=False)
         if goal:
             return self._in(desktop, goal.app, goal)
         session.enter_all(entered := desktop.copy())
@@ -73,12 +83,17 @@ class Oracle:
         if not (window := desktop.windows.get(FINISH)):
             return self._on_taskbar(desktop, Launch(FINISH))
         fills = {} if self._ending.impossible else {"answer": self._ending.answer or ""}
-        offers = Offers(desktop, window, Reach(desktop, True), self.style)
+        offers = Offers(desktop, window, Reach(desktop, True, self._dice), self.style)
         return offers.use(Use(Submit(self._ending), fills))
+
+    def _turn_to(self, goal: Command | See | None, is_undoing: bool) -> None:
+        if self._dice and (goal is not self.goal or is_undoing != self.is_undoing):
+            self.style = self._dice.randrange(len(STYLES))
+        self.goal, self.is_undoing = goal, is_undoing
 
     def _in(self, desktop: Desktop, app: str, goal: Command | See | None) -> Input:
         """Work toward a goal in an application. With no goal, undo its latest command."""
-        window, reach = desktop.active, Reach(desktop, self._is_basic)
+        window, reach = desktop.active, Reach(desktop, self._is_basic, self._dice)
         if not window or window.app != app:
             is_finishing = window and window.app == FINISH
             return "Escape" if is_finishing else self._on_taskbar(desktop, Arrange(app, "toggle"))
@@ -116,7 +131,7 @@ class Oracle:
     def _on_taskbar(self, desktop: Desktop, effect: object) -> Input:
         bar = desktop.fixtures["taskbar"][1]
         button = next(each for each in bar.controls if each.press == effect)
-        return "Escape" if desktop.menus else Reach(desktop, True).control(bar, button)
+        return "Escape" if desktop.menus else Reach(desktop, True, self._dice).control(bar, button)
 
 
 def play(episode: Episode[OfficeWorld], oracle: Oracle) -> Iterator[Input]:

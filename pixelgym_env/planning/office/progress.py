@@ -1,6 +1,7 @@
 """Which of a task's goals comes next, judged from the store and the facts that have been seen."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from pixelgym_env.tasks.office.app import Command, Refused, See
 from pixelgym_env.tasks.office.desktop.state import Desktop
@@ -47,6 +48,11 @@ class Progress:
             elif at + 1 not in matching or self._matters(store, goal.apply(store)):
                 return goal
         return None
+
+    def facts_before(self, goal: Command | See | None) -> list[See]:
+        """The facts on which a goal rests, or with None the finish. Going to look rests on none."""
+        earlier = takewhile(lambda each: each is not goal, self.goals)
+        return [] if isinstance(goal, See) else [e for e in earlier if isinstance(e, See)]
 
     def _matching(self, store: Store) -> range:
         """The places of the latest run of `stores` that equal this one.

@@ -1,8 +1,10 @@
 """Getting the pointer to a place: scrolling it into view, and clearing what covers it."""
 
 from collections.abc import Iterator, Sequence
+from random import Random
 
 from pixelgym_env.actions import Input, Point, Wheel
+from pixelgym_env.planning.scatter import point_in
 from pixelgym_env.tasks.office.desktop.state import Desktop
 from pixelgym_env.ui.kit.controls import Control, Scroller, topmost
 from pixelgym_env.ui.kit.scrolling import NOTCH, thumb, track
@@ -12,9 +14,11 @@ from pixelgym_env.ui.page import Rect
 _MOST_NOTCHES = 30
 
 
-def points_in(box: Rect) -> Iterator[Point]:
-    """Places to click, the most natural first."""
+def points_in(box: Rect, dice: Random | None = None) -> Iterator[Point]:
+    """Places to click, the most natural first. With `dice`, a random place comes before those."""
     x, y, w, h = box
+    if dice:
+        yield point_in(Rect(x, y, min(w, 280), h), dice)
     yield Point(x + min(w // 2, 140), y + h // 2)
     for down in (h // 2, h // 4, h - 2):
         for across in (w // 2, w // 3, w * 2 // 3, w - 3, 2):
@@ -24,14 +28,14 @@ def points_in(box: Rect) -> Iterator[Point]:
 class Reach:
     """Each method returns the next input toward its aim, or None if there is no way."""
 
-    def __init__(self, desktop: Desktop, is_basic: bool) -> None:
-        self.desktop, self.is_basic = desktop, is_basic
+    def __init__(self, desktop: Desktop, is_basic: bool, dice: Random | None = None) -> None:
+        self.desktop, self.is_basic, self.dice = desktop, is_basic, dice
 
     def control(self, pane: Pane, control: Control) -> Input:
         """A point on the control once it shows, and until then an input that helps it to show."""
         if scroll := self.scroll_to(pane, control.rect, control.scrollers):
             return scroll
-        for point in points_in(control.box) if control.box else ():
+        for point in points_in(control.box, self.dice) if control.box else ():
             if self.is_on(pane, point) and topmost(pane.controls, point)[0] is control:
                 return point
         return self.uncover()
@@ -83,7 +87,7 @@ class Reach:
             return point if self.is_on(pane, point) else self.uncover()
         inner = [each.area for each in pane.scrollers.values() if region.id in each.outer]
         fields = [each.rect for each in pane.controls if each.role == "textbox"]
-        for point in (*points_in(region.view), bar.center):
+        for point in (*points_in(region.view, self.dice), bar.center):
             if self.is_on(pane, point) and not any(each.holds(point) for each in inner + fields):
                 notches *= 1 if distance > 0 else -1
                 return Wheel(point, notches * axis, notches * (1 - axis))

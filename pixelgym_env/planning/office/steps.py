@@ -4,11 +4,15 @@ from collections.abc import Hashable
 
 from pixelgym_env.actions import KEYS, Click, Drag, Input, Typing
 from pixelgym_env.planning.office.offers import Offers, lists_in
+from pixelgym_env.planning.scatter import point_in
 from pixelgym_env.tasks.office.app import Aim, OpenRow, Pick, Press, See, Show, Step, Use
 from pixelgym_env.tasks.office.desktop.screen import shows
 from pixelgym_env.ui.kit.controls import Control
 from pixelgym_env.ui.kit.lists import Rows, SelectAll
 from pixelgym_env.ui.page import Rect
+
+_LEAST_CELL = 18
+"""A smaller spot may be a place in a text, where only the middle will do."""
 
 
 def take(offers: Offers, step: Step) -> Input:
@@ -70,6 +74,8 @@ def _aim(offers: Offers, step: Aim) -> Input:
     if scroll := reach.scroll_to(offers.pane, *spot):
         return scroll
     point = spot[0].center
+    if reach.dice and step.to is None and min(spot[0].w // 2, spot[0].h) >= _LEAST_CELL:
+        point = point_in(spot[0].inset(min(spot[0].w, spot[0].h) // 8), reach.dice)
     if not reach.is_on(offers.pane, point):
         return reach.uncover()
     if step.to is None:

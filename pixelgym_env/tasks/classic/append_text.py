@@ -8,6 +8,7 @@ episode, and the task fails if anything else was edited.
 
 from dataclasses import dataclass, field, replace
 
+from pixelgym_env.task import Reason
 from pixelgym_env.tasks.classic import vocabulary as v
 from pixelgym_env.toolkit import (
     Api,
@@ -78,6 +79,12 @@ def generate(draw: Draw) -> Task[Editor]:
     texts = dict.fromkeys([line, *(text for each in lines.values() for text in each)])
     guesses = [(name, text) for name in names for text in texts if (name, text) != (target, line)]
     misplaced = (documents[target] + line, f"{line}\n{documents[target]}", line)
+
+    def reason(state: Editor, widget: str) -> Reason:
+        if draw.difficulty < 3 or widget not in (target, f"open:{target}"):
+            return Reason()
+        return Reason([line], f"That is {what}.", way=[f"open:{source}"])
+
     return Task(
         ask.format(what, target),
         Editor(title, documents, draw.level(target, other, other)),
@@ -93,6 +100,7 @@ def generate(draw: Draw) -> Task[Editor]:
             {other: documents[other] + "."},
         ],
         api=Api("append_document", ("name", "line"), lambda state: state.documents, _append),
+        reason=reason,
     )
 
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
 
+from pixelgym_env.task import Reason
 from pixelgym_env.tasks.classic import vocabulary as v
 from pixelgym_env.tasks.classic.wizard import Steps, buttons, shown, turned, with_notes
 from pixelgym_env.toolkit import (
@@ -101,9 +102,10 @@ def generate(draw: Draw) -> Task[Queue]:
         f"Claim {n}": draw.choice(f"decision {n}", DECISIONS)
         for n in range(1, draw.level(7, 8, 10))
     }
-    claims = {}
+    claims, deciding = {}, {}
     for index, (name, wanted) in enumerate(goal.items()):
         claim = expense(name, wanted, contested=index % 2 == 0)
+        deciding[name] = [*(rule.matches(claim) for rule in rules), True].index(True)
         claims[name] = {
             "Employee": v.person(draw, name),
             "Grade": claim.grade,
@@ -125,7 +127,18 @@ def generate(draw: Draw) -> Task[Queue]:
         title, ("The first rule that matches decides.", *policy), claims, keep_facts=draw.keep_facts
     )
     rivals = [others(goal, name, DECISIONS) for name in goal]
-    return Task(ask, state, view, update, solve, goal, draw.theme(), rivals)
+
+    def reason(state: Queue, widget: str) -> Reason:
+        if widget in goal:
+            because = f"The first rule that matches this claim is “{policy[deciding[widget]]}”"
+            return Reason(state.policy, because)
+        decided = (n for n in goal if widget == "back" and state.entered.get(n) not in (None, ""))
+        if wrong := next((name for name in decided if state.entered[name] != goal[name]), None):
+            details = (f"{label}: {value}" for label, value in claims[wrong].items())
+            return Reason([*state.policy, ", ".join(details)], "That claim was decided wrongly.")
+        return Reason()
+
+    return Task(ask, state, view, update, solve, goal, draw.theme(), rivals, reason=reason)
 
 
 def view(state: Queue) -> Screen:

@@ -8,6 +8,7 @@ the episode, and the task fails if another setting was changed.
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from pixelgym_env.task import Reason
 from pixelgym_env.tasks.classic.vocabulary import CITIES, words
 from pixelgym_env.toolkit import (
     Api,
@@ -157,6 +158,7 @@ def generate(draw: Draw) -> Task[Preferences]:
         rivals=[[{label: saved[label], **change} for change in changes if change != right]],
         near_misses=draw.sample("side effects", elsewhere, 2),
         api=Api("set_setting", ("name", "value"), _describe, _set_setting),
+        reason=lambda state, widget: Reason(because=f"I need to find {what}." * (widget == label)),
     )
 
 

@@ -12,6 +12,7 @@ from fractions import Fraction
 from pixelgym_env.formulas import Error, Sheet
 from pixelgym_env.formulas.syntax import formula_in
 from pixelgym_env.formulas.values import as_text
+from pixelgym_env.task import Reason
 from pixelgym_env.tasks.classic.formula_grading import ITEMS, MOST_STEPS_PER_FORMULA, SameResults
 from pixelgym_env.tasks.classic.vocabulary import PRODUCTS
 from pixelgym_env.toolkit import (
@@ -95,8 +96,13 @@ def generate(draw: Draw) -> Task[Workbook]:
     every = {text.format(r=row) for level in QUESTIONS for text in level.values()}
     guesses = [(name, text) for name in places for text in sorted(every)]
     value = Sheet(cells | {place: formula}).value(place)
+    wanted = question.format(item=items[row])
+    reasons = {
+        f"grid:{place}": f"The formula belongs in {place}.",
+        place: f"It must give {wanted}.",
+    }
     return Task(
-        ask.format(place, question.format(item=items[row])),
+        ask.format(place, wanted),
         Workbook(title, cells, cells),
         view,
         update,
@@ -114,6 +120,7 @@ def generate(draw: Draw) -> Task[Workbook]:
         ],
         equivalent={place: SameResults(tuple(cells.items()), place, formula, row, draw)},
         api=Api("set_cell", ("cell", "content"), _describe, _set_cell),
+        reason=lambda state, widget: Reason(because=reasons.get(widget, "")),
     )
 
 

@@ -9,6 +9,7 @@ Filing the summary ends the episode.
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from pixelgym_env.task import Reason
 from pixelgym_env.tasks.classic import vocabulary as v
 from pixelgym_env.tasks.classic.wizard import Steps, buttons, turned, with_notes
 from pixelgym_env.toolkit import (
@@ -97,6 +98,9 @@ def generate(draw: Draw) -> Task[Claim]:
         draw.theme(),
         rivals=[others(goal, label, facts.values()) for label in goal],
         near_misses=typos(goal, next(iter(goal))),
+        reason=lambda state, widget: Reason(
+            [f"{widget}: {goal[widget]}"] if widget in goal else []
+        ),
     )
 
 

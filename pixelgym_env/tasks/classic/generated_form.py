@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from pixelgym_env.task import Reason
 from pixelgym_env.tasks.classic import vocabulary as v
 from pixelgym_env.tasks.classic.wizard import shown
 from pixelgym_env.toolkit import (
@@ -111,6 +112,14 @@ def generate(draw: Draw) -> Task[Form]:
     words = [facts[entry] for entry in told if entry in TYPED]
     days = [v.day(draw, f"other day {index}") for index in range(4)]
     options = {e: words if e in TYPED else days if e.kind is v.day else e.kind for e in fields}
+
+    def reason(state: Form, widget: str) -> Reason:
+        """A checkbox that stays empty has no step of its own, so submitting rests on it."""
+        empty = [e for e in fields if widget == "submit" and goal[e.label] is False]
+        used = [*(e for e in fields if e.label == widget), *empty]
+        stated = [f"{e.source}: {lines[e.source]}" for e in used]
+        return Reason(stated, way=["source/PageDown", "source/ArrowDown"])
+
     return Task(
         ask.format(kind),
         Form(title, _source(draw, kind, lines), tuple(fields), v.today(draw)),
@@ -124,6 +133,7 @@ def generate(draw: Draw) -> Task[Form]:
             for e, x in options.items()
         ],
         near_misses=typos(goal, typed[0].label),
+        reason=reason,
     )
 
 

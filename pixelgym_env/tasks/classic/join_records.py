@@ -8,6 +8,7 @@ in view. Confirming the callback ends the episode.
 
 from dataclasses import dataclass, replace
 
+from pixelgym_env.task import Reason
 from pixelgym_env.tasks.classic import vocabulary as v
 from pixelgym_env.tasks.classic.wizard import Steps, buttons, shown, turned, with_notes
 from pixelgym_env.toolkit import (
@@ -45,7 +46,7 @@ class Desk(Steps):
     title: str
     tables: tuple[Records, Records, Records]
     trail: tuple[str, ...]
-    """The numbers of the right ticket, order and customer. Only `solve` reads this field."""
+    """The numbers of the right ticket, order and customer. No screen reads this field."""
     today: str
     opened: tuple[str, ...] = ("", "", "")
 
@@ -99,6 +100,7 @@ def generate(draw: Draw) -> Task[Desk]:
         draw.theme(),
         rivals=[others(goal, "phone", phones), others(goal, "shipped", days.values())],
         near_misses=[*typos(goal, "phone"), *others(goal, "phone", [tables[2][trail[2]]["Fax"]])],
+        reason=reason,
     )
 
 
@@ -163,6 +165,18 @@ def solve(state: Desk, goal: Values) -> Solution:
     if state.page == FORM:
         return filling(goal, "next")
     return filling({}, "next" if is_record else f"{KINDS[step]}:{state.trail[step]}")
+
+
+def reason(state: Desk, widget: str) -> Reason:
+    """If another record was opened than the one on the trail, the way is back to its list."""
+    ticket, order, customer = (
+        table[key] for table, key in zip(state.tables, state.trail, strict=True)
+    )
+    about, placed = f"About order: {ticket['About order']}", f"Placed by: {order['Placed by']}"
+    shipped, phone = f"Shipped on: {order['Shipped on']}", f"Phone: {customer['Phone']}"
+    by_page = list[str](), [about], [about], [placed, shipped], [placed]
+    facts = by_page[state.page] if state.page < len(by_page) else [phone, shipped]
+    return Reason({"phone": [phone], "shipped": [shipped]}.get(widget, facts), way=["back"])
 
 
 FAMILY = Family("join-records", 1, 120, generate, "Join records by keys that were shown earlier.")

@@ -7,6 +7,7 @@ changed details stay in view. Confirming the booking ends the episode.
 
 from dataclasses import dataclass, replace
 
+from pixelgym_env.task import Reason
 from pixelgym_env.tasks.classic import vocabulary as v
 from pixelgym_env.tasks.classic.wizard import Steps, buttons, shown, turned, with_notes
 from pixelgym_env.toolkit import (
@@ -93,9 +94,8 @@ def generate(draw: Draw) -> Task[Booking]:
     title = draw.wording("title", "Travel desk", "Trip booking", shifted="Journeys")
     state = Booking(title, request, changes, v.today(draw), keep_facts=draw.keep_facts)
     rivals = [others(goal, name, each) for name, each in options.items()]
-    return Task(
-        ask, state, view, update, solve, goal, draw.theme(), rivals, [request, *typos(goal, "Name")]
-    )
+    misses = [request, *typos(goal, "Name")]
+    return Task(ask, state, view, update, solve, goal, draw.theme(), rivals, misses, reason=reason)
 
 
 def _said(name: str, value: Value | None) -> str:
@@ -160,6 +160,20 @@ def solve(state: Booking, goal: Values) -> Solution:
         return filling({}, "next")
     wrong = [name for name in PAGE_OF if str(state.entered[name]).strip() != str(goal[name])]
     return filling({}, f"edit:{wrong[0]}" if wrong else "confirm" if state.confirming else "book")
+
+
+def reason(state: Booking, widget: str) -> Reason:
+    name = widget.removeprefix("edit:")
+    changes = state.changes if state.told else {}
+    news = {each: f"{each}, changed to: {_said(each, value)}" for each, value in changes.items()}
+    if widget == "book":
+        return Reason([*news.values()], "The review has every change.")
+    if name in news:
+        return Reason([news[name]])
+    is_blank_in_review = name != widget and not state.entered[name]
+    if name not in PAGE_OF or is_blank_in_review:
+        return Reason()
+    return Reason([f"{name}: {_said(name, state.request[name])}"])
 
 
 FAMILY = Family("late-correction", 1, 240, generate, "Revise a booking after a late correction.")

@@ -9,6 +9,7 @@ deletion ends the episode, and the task fails if the file was renamed or another
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from pixelgym_env.task import Reason
 from pixelgym_env.tasks.classic.vocabulary import day, words
 from pixelgym_env.toolkit import (
     Api,
@@ -81,7 +82,7 @@ def generate(draw: Draw) -> Task[Manager]:
     )
     title = draw.wording("title", "Files", "File Manager", shifted="Storage")
     state = Manager(title, tuple(folders), files, draw.level(source, other, other))
-    start = _places(state)
+    start, listing, is_described = _places(state), f"in {source}", draw.difficulty == 3
     moves = ((f, to) for f in files.values() for to in folders if to != f.folder)
     rivals = [
         {file.name: start[file.name], f.name: f"{to}/{f.name}"}
@@ -99,6 +100,9 @@ def generate(draw: Draw) -> Task[Manager]:
         [rivals],
         near_misses=[{file.name: ""}, {file.name: f"{target}/{file.name}2"}],
         api=Api("move_file", ("name", "folder"), _describe, _move_file),
+        reason=lambda state, widget: Reason(
+            because=f"I need {described} this folder." if is_described and widget == listing else ""
+        ),
     )
 
 

@@ -11,6 +11,7 @@ episode.
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from pixelgym_env.task import Reason
 from pixelgym_env.tasks.classic import vocabulary as v
 from pixelgym_env.tasks.classic.wizard import Steps, buttons, shown, turned, with_notes
 from pixelgym_env.toolkit import (
@@ -92,7 +93,8 @@ def generate(draw: Draw) -> Task[Shipment]:
     options = {"Recipient": texts, "Address": texts, "Service": SERVICES, **usable}
     rivals = [others(goal, field, each) for field, each in options.items()]
     state = Shipment(title, job, directory, keep_facts=draw.keep_facts)
-    return Task(ask, state, view, update, solve, goal, draw.theme(), rivals, typos(goal, "Address"))
+    misses = typos(goal, "Address")
+    return Task(ask, state, view, update, solve, goal, draw.theme(), rivals, misses, reason=reason)
 
 
 def _advice(field: str, value: str) -> str:
@@ -174,6 +176,21 @@ def solve(state: Shipment, goal: Values) -> Solution:
         return filling({}, "next" if state.page == ERROR else f"edit:{state.fault[0]}")
     wrong = [name for name in FIELDS if str(state.entered[name]).strip() != wanted[name]]
     return filling({}, f"edit:{wrong[0]}" if wrong else "create")
+
+
+def reason(state: Shipment, widget: str) -> Reason:
+    name = widget.removeprefix("edit:")
+    if name not in FIELDS or (name != widget and not state.entered[name]):
+        return Reason()
+    asked, listings = state.job[name], state.directory.get(name)
+    is_reported = state.fault and FIELDS.index(name) <= FIELDS.index(state.fault[0])
+    if not (listings and is_reported) or listings[asked].is_open:
+        return Reason([f"{name}: {asked}"])
+    group = listings[asked].group
+    spare = next(key for key, each in listings.items() if each == (group, True))
+    facts = [_advice(name, asked)] if state.fault == (name, asked) else []
+    facts += [f"{asked}, {group}, Closed", f"{spare}, {group}, Open"]
+    return Reason(facts, f"So “{spare}” takes its place.")
 
 
 FAMILY = Family("recover-error", 1, 160, generate, "Recover from an error, using a directory.")

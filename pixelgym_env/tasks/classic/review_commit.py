@@ -8,6 +8,7 @@ checkbox in a dialog, and ends the episode.
 
 from dataclasses import dataclass, replace
 
+from pixelgym_env.task import Reason
 from pixelgym_env.tasks.classic import vocabulary as v
 from pixelgym_env.tasks.classic.wizard import Steps, buttons, shown, turned
 from pixelgym_env.toolkit import (
@@ -74,7 +75,7 @@ def generate(draw: Draw) -> Task[Run]:
     )
     state = Run(draw.wording("title", "Payment run", "Payables", shifted="Treasury"), pairs)
     rivals = [others(goal, name, DECISIONS) for name in goal]
-    return Task(ask, state, view, update, solve, goal, draw.theme(), rivals)
+    return Task(ask, state, view, update, solve, goal, draw.theme(), rivals, reason=reason)
 
 
 def view(state: Run) -> Screen:
@@ -124,6 +125,18 @@ def solve(state: Run, goal: Values) -> Solution:
     if wrong := [name for name in names if state.entered[name] != goal[name]]:
         return filling({}, f"open:{wrong[0]}")
     return filling({"sure": True}, "commit") if state.confirming else filling({}, "ask")
+
+
+def reason(state: Run, widget: str) -> Reason:
+    name = widget.removeprefix("open:")
+    if name not in state.pairs or (name != widget and not state.entered[name]):
+        return Reason()
+    invoice, order = state.pairs[name]
+    if detail := next((each for each in DETAILS if invoice[each] != order[each]), None):
+        facts = [f"{detail}: {each[detail]}" for each in (invoice, order)]
+        return Reason(facts, "The invoice differs from its order, so it is held.")
+    facts = [f"{detail}: {value}" for detail, value in invoice.items()]
+    return Reason(facts, "The invoice agrees with its order in all three, so it is paid.")
 
 
 FAMILY = Family("review-commit", 1, 120, generate, "Review invoices, and commit them irreversibly.")

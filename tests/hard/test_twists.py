@@ -17,11 +17,14 @@ from pixelgym_env.tasks.hard.workplace import Workplace
 from pixelgym_env.tasks.office.apps.board.commands import Archive, Estimate
 from pixelgym_env.tasks.office.apps.board.records import Card
 from pixelgym_env.tasks.office.apps.mail.records import Message
+from pixelgym_env.tasks.office.desktop import session
+from pixelgym_env.tasks.office.desktop.performing import perform
 from pixelgym_env.tasks.office.expectations import Changed
 from pixelgym_env.tasks.office.template import template
 from pixelgym_env.tasks.office.templates.board.planting import Backlog
 from pixelgym_env.tasks.office.templates.mail.planting import Scene, see
-from pixelgym_env.tasks.office.twists import Bait, Dropped, Strip
+from pixelgym_env.tasks.office.twists import Bait, Dropped, Later, Strip
+from pixelgym_env.ui.kit.effects import Do
 from support import command
 
 NAME = "workflows/small-job"
@@ -112,6 +115,18 @@ def test_news_does_not_arrive_with_a_dropped_save(trial):
     goals = [Estimate((one, three), 5), Estimate((two,), 8)]
     desktop = until(trial.start(), goals, lambda desktop: not desktop.drops)
     assert (named(desktop.store, "One").estimate, desktop.toast) == (5, None) and desktop.pending
+
+
+def test_all_the_news_that_a_bulk_action_makes_due_arrives_with_it(trial):
+    [first] = trial.task.job.later
+    one, two = (named(trial.task.store, name) for name in ("One", "Two"))
+    spare = named(trial.task.store, "Spare")._replace(estimate=3)
+    second = Later("board", "Spare was estimated", earlier=[spare], after=2)
+    task = replace(trial.task, job=replace(trial.task.job, later=[first, second]))
+    desktop = session.start(task, (1024, 768), has_banner=False)
+    perform(desktop, "board", Do(Estimate((one.id, two.id), 5)))
+    assert not desktop.pending and desktop.news == {"mail", "board"}
+    assert desktop.toast.text == "2 updates. Spare was estimated"
 
 
 def test_a_strip_loads_after_two_steps_and_pushes_the_page_down(trial):

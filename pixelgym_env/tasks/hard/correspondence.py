@@ -120,11 +120,7 @@ class Correspondence(Workplace):
         **fields: Any,
     ) -> list[See]:
         """Plant messages that arrive once the agent has changed `after` records of `kinds`.
-        Returns the fact of what each says.
-
-        They come together, because the desktop makes one change for each command, and a bulk
-        action may be the agent's last.
-        """
+        Returns the fact of what each says."""
         fields |= {"when": self.store.now, "read": False}
         order = self.dice.sample(letters)
         mails = {each: self.post(each[0], "", each[1], 0, **fields) for each in order}

@@ -18,14 +18,18 @@ def drop_change(desktop: Desktop, before: Store) -> bool:
 
 
 def bring_due(desktop: Desktop) -> None:
-    """Make the next of the other people's changes, if it is due. Each gets a toast of its own."""
-    if not desktop.pending:
-        return
-    later, task = desktop.pending[0], desktop.task
-    if later.is_due(graded_changes(task.store, desktop.graded)):
+    """Make the other people's changes that are due, in order.
+
+    One bulk action can make several due. They all come now, since it may be the agent's last.
+    """
+    task, notices = desktop.task, list[str]()
+    changes = graded_changes(task.store, desktop.graded) if desktop.pending else []
+    while desktop.pending and (later := desktop.pending[0]).is_due(changes):
         desktop.store = desktop.store.redoing(later.changes(task.store))
         desktop.pending, desktop.news = desktop.pending[1:], desktop.news | {later.app}
-        desktop.toast = Toast(later.notice, later.app, is_news=True)
+        notices.append(later.notice)
+        more = f"{len(notices)} updates. " * (len(notices) > 1)
+        desktop.toast = Toast(more + later.notice, later.app, is_news=True)
 
 
 def load(desktop: Desktop, app: str) -> bool:

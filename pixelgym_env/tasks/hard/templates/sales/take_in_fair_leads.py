@@ -106,7 +106,7 @@ class _Intake(SalesOffice):
             self.firms = [self._firm(crm) for _ in range(case.level(3, 4, 11))]
             self.rival = self.firms.pop() if self.is_long else self.firms[0]
             kinds = [*case.level(_EASY, _MEDIUM, ())]
-            kinds = kinds or self.cases(_ALWAYS, _RARE, ("known", "known", "dormant"), 34)
+            kinds = kinds or self.cases(_ALWAYS, _RARE, ("known", "known", "dormant"), 31)
             self.visitors = [self._visitor(crm, kind) for kind in kinds]
         self.book, self.rows = self._scans()
 

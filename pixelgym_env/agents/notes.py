@@ -19,8 +19,8 @@ APART = " | "
 """Stands between texts that are not next to each other on the screen."""
 _SHORT = 130
 """A subject or a table's row of at most this many characters is noted whole."""
-_SYNTAX = re.compile(r"\b[a-z]+:(?=\S)|\$?\b[A-Z]{1,2}\$?\d+\b|\b[A-Z]+(?=\()")
-"""Search operators, references to cells, and functions, which nobody copies from a screen."""
+_SYNTAX = re.compile(r"\b[A-Z]{1,2}\d+:[A-Z]{1,2}\d+|\b[a-z]+:(?=\S)|(?<!\S)=\S.*")
+"""Ranges of cells, search operators and formulas, which nobody copies from a screen."""
 
 
 def written(inputs: Sequence[Input]) -> list[str]:

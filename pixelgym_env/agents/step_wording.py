@@ -115,4 +115,6 @@ def _named(element: Element, sight: Sight) -> str:
         return f"the {noun or 'control'}"
     if len(text) > _LONGEST_NAME:
         text = f"{text[:_LONGEST_NAME].rpartition(' ')[0] or text[:_LONGEST_NAME]}…"
+    if role == "textbox" and not is_drawn:
+        return f"the field with {quoted(text)}"
     return f"the {quoted(text)} {noun}" if noun else quoted(text)

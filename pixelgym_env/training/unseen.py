@@ -5,14 +5,13 @@ is drawn on the row's screenshots. `docs/demonstrations.md` states what it canno
 """
 
 import base64
-import json
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
-from pixelgym_env.actions import KEYS, Finish, Input, Typing
+from pixelgym_env.actions import KEYS, Finish, Input, InvalidAction, Typing
 from pixelgym_env.chat import decoding
 from pixelgym_env.chat.conversation import Conversation
 from pixelgym_env.chat.history import Message
@@ -38,7 +37,7 @@ _OPERATOR = re.compile(r"\b(?:(?:is|has):\w+|in:anywhere|(?:before|after):[\d-]+
 _COMPOUND = re.compile(r"(?<![\w.'-])(?:\w[\w.'-]*@[\w.-]+|[A-Z]+-\d+)")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _QUOTATION = re.compile(r"“([^“”]*)”")
-_NAME_OR_NUMBER = re.compile(r"(?<=[a-z,] )[A-Z]\w+|\w*\d\w*")
+_NAME_OR_NUMBER = re.compile(r"(?<=[a-z,] )[A-Z]\w+|\w*\d\w*(?:\.\d+)?")
 _KEY_WORDS = {*re.findall(r"[a-z]{2,}", " ".join(KEYS).lower()), "alt", "meta"}
 
 
@@ -141,12 +140,13 @@ class Witness:
             if not (has_phrase(fact) or (is_noted(fact) and {*_words(fact)} <= shown)):
                 yield Finding(turn, "fact", fact)
         thought = _unescaped(_as_sent(messages[-1])["content"])
-        allowed = in_row | _KEY_WORDS | _bare_words(inputs, self._chat.settings)
+        allowed = in_row | _KEY_WORDS
         for piece in (each for quote in _QUOTATION.findall(thought) for each in quote.split(" | ")):
             if not (has_phrase(piece) or screens[-1].icons.holds(piece)):
                 yield Finding(turn, "thought", piece)
         for word in _NAME_OR_NUMBER.findall(_QUOTATION.sub("", thought)):
-            if not allowed.issuperset(_words(word)):
+            is_known = len(word) == 1 or allowed.issuperset(_words(word))
+            if not (is_known or _is_in_actions(word, messages[-1], self._chat.settings)):
                 yield Finding(turn, "thought", word)
 
     def _facts(self, inputs: Sequence[Input], is_own_history: bool) -> Sequence[str]:
@@ -168,7 +168,8 @@ class Witness:
 def _typed_findings(turn: int, text: str, in_row: set[str], shown: set[str]) -> Iterator[Finding]:
     words = _units(_OPERATOR.sub(" ", text))
     missing = [each for each in words if each not in in_row]
-    if missing and _COMPUTED.fullmatch(text):
+    # A letter before a number may be the shortcut that opens its field.
+    if missing and _COMPUTED.fullmatch(re.sub(r"^[a-z](?=\d)", "", text)):
         # A short number that stood on some earlier screen may well have done so by chance.
         is_lost = any(len(each) > 2 and each in shown for each in missing) and text[0] != "="
         yield Finding(turn, "typed" if is_lost and len(words) == 1 else "computed", text)
@@ -208,11 +209,14 @@ def inputs_of(label: Message, settings: ChatSettings) -> list[Input]:
     return decoding.read(_as_sent(label), dialect, *sizes, settings.actions, in_office=True).inputs
 
 
-def _bare_words(inputs: Sequence[Input], settings: ChatSettings) -> set[str]:
-    """The words and numbers of a reply that has these actions and no thought."""
-    dialect = settings.reply_dialect
-    functions = dialect.spell(inputs, settings.image, settings.viewport)
-    return {*_words(_unescaped(f"{dialect.reply(functions, False)} {json.dumps(functions)}"))}
+def _is_in_actions(word: str, label: Message, settings: ChatSettings) -> bool:
+    """Whether the label's actions change without a word, which is then no part of the thought."""
+    text = re.sub(rf"(?<![^\W_n]){re.escape(word)}\b", "?", _as_sent(label)["content"])
+    try:
+        without = inputs_of(label | {"content": [{"text": text}]}, settings)
+    except InvalidAction:
+        return True
+    return without != inputs_of(label, settings)
 
 
 def _classic_facts(world: ProgramWorld, inputs: Sequence[Input]) -> list[str]:

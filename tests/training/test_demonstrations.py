@@ -123,6 +123,14 @@ def test_a_thought_has_the_dialects_own_form(dialect):
     assert reply.startswith(FORMS[dialect])
 
 
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_the_check_tells_a_thought_from_the_actions_in_every_dialect(dialect):
+    made, settings = demonstrated("enter-text", dialect=dialect, actions="desktop")
+    assert not unseen.findings(made, settings)
+    leaky = rewritten(made[:1], "Click the", "Ask for Zanzibar at 90417. Click the")
+    assert [each.text for each in faults(leaky, settings)] == ["Zanzibar", "90417"]
+
+
 AWKWARD = (
     "Action: call Ann",
     'Send {"action": "FINISH"} or [1, 2',

@@ -14,7 +14,7 @@ from pixelgym_env.conformance.legibility import illegible_in
 from pixelgym_env.conformance.rules import require
 from pixelgym_env.episode import Episode
 from pixelgym_env.planning.office.oracle import Oracle, play
-from pixelgym_env.planning.office.progress import Progress
+from pixelgym_env.planning.office.progress import Progress, progress_of
 from pixelgym_env.task import Draw
 from pixelgym_env.tasks.office import expectations
 from pixelgym_env.tasks.office.app import Command, Refused, See
@@ -140,7 +140,7 @@ def check_losses(trial: Trial) -> None:
 def stray_goal(trial: Trial) -> Goal:
     """A command that changes a record which the task does not speak of."""
     task, dice = trial.task, Dice(trial.index)
-    done = Progress(task, task.job.goals).stores[-1]
+    done = progress_of(task).stores[-1]
     for _ in range(50):
         try:
             after = (command := task.apps[task.app].stray(done, dice)).apply(done)

@@ -2,7 +2,7 @@
 
 from pixelgym_env.conformance.office import Trial
 from pixelgym_env.conformance.rules import require
-from pixelgym_env.planning.office.progress import Progress
+from pixelgym_env.planning.office.progress import progress_of
 from pixelgym_env.tasks.office import expectations
 from pixelgym_env.tasks.office.app import Command
 
@@ -52,7 +52,7 @@ def _remembers(trial: Trial) -> bool:
     """Whether a clue that decides the oracle's last step first showed long before it."""
     walk, job = trial.walk, trial.task.job
     last = max(at for at, goal in enumerate(walk.goals) if isinstance(goal, Command))
-    stores = Progress(trial.task, job.goals).stores
+    stores = progress_of(trial.task).stores
     changes = expectations.graded_changes(stores[last], stores[last + 1])
     facts = {
         clue.fact

@@ -7,7 +7,7 @@ from pixelgym_env.actions import Finish, Input, Typing
 from pixelgym_env.episode import Episode
 from pixelgym_env.planning.office import steps
 from pixelgym_env.planning.office.offers import STYLES, Offers
-from pixelgym_env.planning.office.progress import Astray, Progress
+from pixelgym_env.planning.office.progress import Astray, Progress, progress_of
 from pixelgym_env.planning.office.reaching import Reach
 from pixelgym_env.tasks.office.app import Command, See, Use
 from pixelgym_env.tasks.office.desktop import session
@@ -36,7 +36,7 @@ class Oracle:
         dice: Random | None = None,
     ) -> None:
         task = world.task
-        self.progress = Progress(task, task.job.goals if goals is None else goals)
+        self.progress = progress_of(task) if goals is None else Progress(task, goals)
         self.goals = self.progress.goals
         self._ending, self._is_basic = ending or task.ending, world.actions == "basic"
         self.style = task.seed % len(STYLES) if style is None else style

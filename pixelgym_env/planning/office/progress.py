@@ -16,6 +16,7 @@ class Astray(Exception):
 
 class Progress:
     def __init__(self, task: OfficeTask, goals: Sequence[Goal]) -> None:
+        self.task = task
         self.goals: list[Command | See] = []
         self.stores = [task.store]
         """The store before each goal, and then after the last."""
@@ -37,9 +38,10 @@ class Progress:
 
     def next_goal(self, desktop: Desktop) -> Command | See | None:
         """Returns None once every goal is met. Raises `Astray`."""
-        if desktop.store is not self._matched[0]:
-            self._matched = desktop.store, desktop.graded, self._matching(desktop.graded)
-        _, store, matching = self._matched
+        known, store, matching = self._matched
+        if desktop.store is not known:
+            matching = self._matching(store := desktop.graded)
+            self._matched = desktop.store, store, matching
         for at in range(matching.start, len(self.goals)):
             goal = self.goals[at]
             if isinstance(goal, See):
@@ -78,3 +80,15 @@ class Progress:
             for kind, key, old, new in after.changes_since(before)
             for name in self._asked.get((kind, key), ())
         )
+
+
+_latest: Progress | None = None
+
+
+def progress_of(task: OfficeTask) -> Progress:
+    """The progress toward a task's own goals. The latest is kept, because an oracle may be asked
+    again after every action, and working through a long job's goals takes longer than a step."""
+    global _latest
+    if not (found := _latest) or found.task is not task:
+        _latest = found = Progress(task, task.job.goals)
+    return found

@@ -111,7 +111,8 @@ class Offer:
             return self._default
         if self._holder(task):
             return {"task": task}
-        name, unserved = self._task(task), []
+        name = self._task(task)
+        unserved: list[str] = []
         for family, _ in targets(name):
             if family in self._families:
                 unserved += FAMILIES[family].templates.keys() - self._served.templates(family)

@@ -246,4 +246,4 @@ def _looks_like(icon: str, words: str) -> bool:
     if not meant:
         raise ValueError(f"{words!r} is nothing that the office's instructions name")
     shapes = [icon_coverage(name, 16).ravel() for name in (icon, *meant)]
-    return bool(np.corrcoef(shapes)[0, 1:].max() >= _ALIKE)
+    return bool(np.asarray(np.corrcoef(shapes))[0, 1:].max() >= _ALIKE)

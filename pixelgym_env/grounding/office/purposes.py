@@ -160,7 +160,7 @@ pair a wireless headset: Bluetooth: bluetooth|^pair|devices
 
 
 def _read(table: str) -> dict[tuple[str, str], Purpose]:
-    purposes, apps = {}, list[str]()
+    purposes, apps = dict[tuple[str, str], Purpose](), list[str]()
     for row in table.strip().splitlines():
         if row.startswith("["):
             apps = row.strip("[]").split()

@@ -60,7 +60,7 @@ def desktop_of(
 
 def _partly_played(world: OfficeWorld, dice: Dice) -> Desktop:
     """The desktop after some of the oracle's steps, before it finishes."""
-    desktop, oracle, passed = world.desktop, Oracle(world), []
+    desktop, oracle, passed = world.desktop, Oracle(world), list[Desktop]()
     for _ in range(dice.between(1, _MOST_STEPS)):
         (user_input,) = oracle.inputs(desktop)
         if isinstance(user_input, Finish):

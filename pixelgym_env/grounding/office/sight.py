@@ -234,7 +234,8 @@ def _showing(marks: Sequence[Mark]) -> Iterator[tuple[int, list[Rect], bool]]:
         else:
             assert isinstance(shape, Glyph)
             core = Rect(x, y, shape.size, shape.size).inset(1)
-        over = (box_of(marks[at]) for at in (np.flatnonzero(covers[row]) if is_covered else ()))
+        later: list[int] = np.flatnonzero(covers[row]).tolist() if is_covered else []
+        over = (box_of(marks[at]) for at in later)
         if pieces := _remainder(core.within(box_of(mark)), over):
             yield int(index), pieces, pieces == [core] and not is_crossed[row]
 

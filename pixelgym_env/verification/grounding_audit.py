@@ -153,7 +153,7 @@ class Reader:
             yield from self._cell(cell[1], cell[2])
         elif day := re.fullmatch(r"(\d+) (.+) in the small calendar", words):
             for title in self._lines(day[2]):
-                month = Rect(title.rect.x - 8, title.rect.bottom, 215, 190)
+                month = Rect(title.rect.x - 8, title.rect.bottom, 240, 190)
                 yield from _within(self._lines(day[1]), title._replace(rect=month))
         elif content := re.fullmatch(
             r'the (?:row for|card|item|event|text|words?|cell that shows) "(.+)"', words

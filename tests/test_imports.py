@@ -25,3 +25,16 @@ def test_a_missing_extra_names_its_install_command(words, extra, capsys, monkeyp
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(arguments, "find_spec", lambda name: None)
     assert f"pip install '.[{extra}]'" in command(capsys, *words)
+
+
+def test_threads_may_load_the_offices_families_at_once():
+    """Without the lock, this fails in about one run of four."""
+    code = """
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pixelgym_env import SUITES
+from pixelgym_env.tasks.catalog import FAMILIES
+with ThreadPoolExecutor(11) as pool:
+    print(*pool.map(lambda name: len(FAMILIES[name].apps), ["workflows", *SUITES["office"]]))
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["10"] * 11

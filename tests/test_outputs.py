@@ -41,6 +41,7 @@ INPUTS = {
     "grounding score annotations",
     "grounding score predictions",
     "grounding score --images",
+    "mix RUN",
     "release register RUN",
     "release register --gates",
     "replay RUN",
@@ -55,6 +56,7 @@ OUTPUTS = {
     "export --out": (ONE_TASK, [".export.json", "part-00000.parquet", ".lock"]),
     "grounding build --out": ([], ["manifest.json", "focused-1.png"]),
     "grounding resize --plot": (["-n", 1], []),
+    "mix --out": ([RUN], []),
     "release register --store": ([RUN], STORE),
     **{f"{name} --store": (others, STORE) for name, others in READERS.items()},
     "replay --gif": ([RUN], []),
@@ -104,11 +106,12 @@ def test_every_path_argument_is_an_input_or_an_output():
     [(argument, name) for argument, (_, names) in OUTPUTS.items() for name in ["", *names]],
 )
 def test_a_foreign_file_is_left_alone(refusal, argument, name, is_a_link):
-    (path := Path("theirs.png", name)).parent.mkdir(exist_ok=True)
+    theirs = "theirs.toml" if argument == "mix --out" else "theirs.png"
+    (path := Path(theirs, name)).parent.mkdir(exist_ok=True)
     (real := Path("real").resolve() if is_a_link else path).write_text('{"notes": "my own"}')
     if is_a_link:
         path.symlink_to(real)
-    message = refusal(*aimed(argument, "theirs.png"))
+    message = refusal(*aimed(argument, theirs))
     assert (path.name in message or str(real) in message) and path.is_symlink() == is_a_link
 
 

@@ -23,10 +23,6 @@ import pixelgym
 
 Messages = list[dict[str, Any]]
 
-# The first rollout of a suite imports it, which can fail if episodes' threads do so at once.
-for suite in ("office", "hard"):
-    pixelgym.Rollout(suite).close()
-
 
 @dataclass
 class Sample:

@@ -23,7 +23,9 @@ def run(args: argparse.Namespace) -> int:
     if not args.above < args.below <= 1:
         raise ValueError("--above and --below are rates from 0 to 1; give --above the lower one")
     if not is_mix_file(str(args.out)):
-        raise ValueError("--task knows a mix by its name; end --out in .toml, and use no comma")
+        raise ValueError(
+            f"--task would not take {args.out} for a mix; end --out in .toml, and use no comma"
+        )
     MIX.check(args.out, "--out")
     opened = reading.open_run(args.folder)
     band = banding.band(opened, args.above, args.below)

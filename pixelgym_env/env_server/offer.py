@@ -58,7 +58,7 @@ class Offer:
         for name in (*wholes, *self._families):
             if self._tasks.setdefault(_public(name), name) != name:
                 raise ValueError(f"two files are called {_public(name)}; rename one of them")
-        # Families import each other's modules, which fails if sessions' threads do so at once.
+        # A family that cannot be loaded is reported now, and not at a client's first reset.
         for family in self._families:
             # A broken plug-in that the operator did not name is in the way only of its own tasks.
             with suppress(*() if "task" in given else (ValueError,)):

@@ -169,7 +169,7 @@ def test_a_side_effect_that_no_clue_explains_gets_the_frame_of_the_change(trial)
     [
         ({"clues": lambda job: job.clues[1:]}, "no clue decides"),
         (
-            {"later": lambda job: [replace(job.later[0], after=0, kinds=(Message,))] * 9},
+            {"later": lambda job: [*job.later, replace(job.later[0], new=(), kinds=(Message,))]},
             "never arr",
         ),
         ({"dropped": lambda job: [Dropped(Message)]}, "never changes"),

@@ -14,6 +14,10 @@ from pixelgym_env.planning.office.progress import Progress
 from pixelgym_env.settings import for_one_episode
 from pixelgym_env.task import Draw
 from pixelgym_env.tasks.catalog import FAMILIES
+from pixelgym_env.tasks.office.apps.mail.records import Message
+from pixelgym_env.tasks.office.apps.slides.deck import Deck
+from pixelgym_env.tasks.office.drive import File
+from pixelgym_env.tasks.office.people import ME, Person
 from support import spread
 
 FAMILY = FAMILIES["workflows"]
@@ -43,6 +47,13 @@ def test_the_goals_of_each_level_make_what_is_expected(name):
         task = FAMILY.generate(Draw("workflows", 0, "test", 0, None, level), name)
         assert not task.faults(Progress(task, task.job.goals).stores[-1], task.ending)
         assert task.faults(task.store, task.ending) and len(task.needed_apps) >= 3
+        # Mail lists the higher id as the newer of two messages that have the same time.
+        arrivals = [
+            each.id for later in task.job.later for each in later.new if type(each) is Message
+        ]
+        assert arrivals == sorted(arrivals)
+        decks = [each.content for each in task.store[File] if isinstance(each.content, Deck)]
+        assert {each.theme.footer for each in decks} <= {"", task.store[Person][ME].company}
         sizes.append(len(task.job.goals))
     assert sizes[0] < sizes[2]
 

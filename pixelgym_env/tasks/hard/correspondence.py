@@ -4,49 +4,21 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any, TypeVar
 
+from pixelgym_env.tasks.hard.pleasantries import ASIDES, SUBJECTS
 from pixelgym_env.tasks.hard.workplace import Workplace
 from pixelgym_env.tasks.office.app import See
-from pixelgym_env.tasks.office.apps.mail.records import INBOX, Message, Party
-from pixelgym_env.tasks.office.apps.mail.route import Place, title_of
-from pixelgym_env.tasks.office.apps.mail.seeding import moment
+from pixelgym_env.tasks.office.apps.mail.records import INBOX, Message
 from pixelgym_env.tasks.office.drive import File
 from pixelgym_env.tasks.office.people import ME, Person
 from pixelgym_env.tasks.office.store import Record
 from pixelgym_env.tasks.office.template import Case, Job
 from pixelgym_env.tasks.office.templates.mail.planting import see
-from pixelgym_env.tasks.office.twists import Later
 
 T = TypeVar("T")
 
-_OPENINGS = (
-    "I hope that all is well with you, and that the week has been kinder to you than to us.",
-    "I meant to write sooner, but one thing after another has kept me from my desk lately.",
-    "It was good to hear your news the other day, and I am glad that things have calmed down.",
-    "I am catching up on my correspondence at last, so forgive me if this is a little brief.",
-    "I tried your line a moment ago and had no luck, so I am putting this in writing instead.",
-    "I trust that you are keeping well, and that the family has got over those colds by now.",
-)
-_SMALL_TALK = (
-    "The builders are still with us, and we are all working out of boxes on the second floor.",
-    "Half of the corridor is down with a cough, so those who are left are running about a lot.",
-    "The road outside has been dug up again, and getting in takes twice as long as it should.",
-    "Our new telephones have been fitted, and nobody has yet found out how to transfer a call.",
-    "The heating has been playing up all week, which has done nothing for anybody's temper.",
-    "We have a new kitchen at long last, and the coffee is a great deal better than it was.",
-    "The lift is out of order once more, so I am getting more exercise than I had planned.",
-)
-_ASIDES = (
-    "The photographs of the summer party are ready, and you are in rather a lot of them.",
-    "I found the umbrella that went missing. It had been behind the door all along.",
-    "The book that you recommended has arrived. I shall start it at the weekend.",
-    "Our front desk now opens at half past eight, in case you should ever call by.",
-    "Thank you for the tip about the bakery on the corner. You were quite right.",
-)
-_SUBJECTS = ("Catching up", "A quick note", "This week", "From my desk", "Hello again", "News")
-
 
 class Correspondence(Workplace):
-    """A workplace that plants many messages cheaply. At level 3 each starts with small talk."""
+    """A workplace for many cases and their messages. At level 3 each starts with small talk."""
 
     def __init__(self, case: Case) -> None:
         super().__init__(case)
@@ -80,7 +52,7 @@ class Correspondence(Workplace):
         chosen = [*always, *dice.sample(rare, dice.between((len(rare) + 1) // 2, len(rare)))]
         return chosen + [dice.choice(usual) for _ in range(n + dice.between(-2, 2) - len(chosen))]
 
-    def post(
+    def letter(
         self,
         sender: Person,
         subject: str,
@@ -92,24 +64,12 @@ class Correspondence(Workplace):
     ) -> Message:
         """Plant a message that ends with what it `says`. With no subject it gets a bland one, and
         a reply takes that of the message which it comes `after`."""
-        dice, key = self.dice, self.new_id(Message)
-        if self.is_long:
-            says = f"{dice.choice(_OPENINGS)} {dice.choice(_SMALL_TALK)}\n{says}"
-        thread, subject = key, subject or self.wording(_SUBJECTS)
-        if after:
-            thread, subject = after.thread, "Re: " + after.subject.removeprefix("Re: ")
-        to = fields.get("to", (Party.of(self.me),))
-        greeting, end = dice.choice(("Hi", "Hello", "Dear")), dice.choice(("Thanks", "Best"))
-        reader = "" if "to" in fields else f" {self.me.first}"
-        body = f"{greeting}{reader},\n{says}\n{end},\n{sender.first}"
-        when, is_read = moment(self.store.now, days, dice), dice.chance(0.7)
-        made = Message(key, thread, folder, Party.of(sender), to, subject, body, when, is_read)
-        self.batch.append(made := made._replace(**fields) if fields else made)
-        return made
+        about = after or subject or self.wording(SUBJECTS)
+        return self.post(sender, about, self.told(says), fields.pop("when", days), folder, **fields)
 
     def aside(self, sender: Person) -> tuple[Person, str]:
         """For `news`: a message that needs nothing."""
-        return sender, self.wording(_ASIDES)
+        return sender, self.wording(ASIDES)
 
     def news(
         self,
@@ -123,11 +83,8 @@ class Correspondence(Workplace):
         Returns the fact of what each says."""
         fields |= {"when": self.store.now, "read": False}
         order = self.dice.sample(letters)
-        mails = {each: self.post(each[0], "", each[1], 0, **fields) for each in order}
-        top = mails[order[-1]]
-        notice = f"New mail from {top.sender.name}: {top.subject}"
-        notice = f"{len(mails)} new messages" if len(mails) > 1 else notice
-        self.later.append(Later("mail", notice, [*mails.values(), *files], (), after, kinds))
+        mails = {each: self.letter(each[0], "", each[1], 0, **fields) for each in order}
+        self.announce([*mails.values()], after, *kinds, new=files)
         return [see(mails[each], each[1]) for each in letters]
 
     def paper(self, folder: int, name: str, text: str, days: int = 1) -> File:
@@ -136,7 +93,3 @@ class Correspondence(Workplace):
         size, key = self.dice.between(30_000, 190_000), self.store[File].new_id()
         self.store = self.store.put(made := File(key, folder, name, False, text, size, when))
         return made
-
-    def search_mail(self, query: str) -> None:
-        place = Place("search", 0, query)
-        self.goals.append(See("mail", place, title_of(self.store, place)[:7]))

@@ -1,11 +1,12 @@
-"""Spreading the mail that arrives during a job over the changes that the job makes."""
+"""The mail that arrives during a job, and spreading it over the changes that the job makes."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from pixelgym_env.tasks.hard.pleasantries import wrapped
+from pixelgym_env.tasks.hard.pleasantries import ASIDES, SUBJECTS, at_length, wrapped
 from pixelgym_env.tasks.hard.workplace import Workplace
 from pixelgym_env.tasks.office.app import See
+from pixelgym_env.tasks.office.apps.mail.records import Message
 from pixelgym_env.tasks.office.people import Person
 from pixelgym_env.tasks.office.store import Record
 from pixelgym_env.tasks.office.templates.mail.planting import see
@@ -41,6 +42,20 @@ def clue(work: Workplace, fact: See, why: str, *decides: Subject) -> See:
     """Note a deciding fact that the oracle reads within a step, and not as its next goal."""
     work.clues.append(Clue(fact, why, *decides))
     return fact
+
+
+def arrives_quietly(
+    work: Workplace, sender: Person, point: str, after: int, *kinds: type, **more: Any
+) -> Message:
+    """A later message whose subject and preview look like those of `arrives_idly`."""
+    # Two arrivals with one subject could be taken for the same message.
+    subject = SUBJECTS[(work.dice.seed + len(work.later)) % len(SUBJECTS)]
+    return work.arrives(sender, subject, at_length(work.dice, point), after, *kinds, **more)
+
+
+def arrives_idly(work: Workplace, senders: Sequence[Person], after: int) -> None:
+    """A later message that needs nothing."""
+    arrives_quietly(work, work.dice.choice(senders), work.dice.choice(ASIDES), after)
 
 
 def deliver(work: Workplace, news: News, after: int, *kinds: type) -> None:

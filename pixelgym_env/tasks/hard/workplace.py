@@ -3,16 +3,22 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
+from pixelgym_env.tasks.hard.pleasantries import at_length
 from pixelgym_env.tasks.office.app import See
-from pixelgym_env.tasks.office.apps.mail.records import INBOX, Delivery, Message
-from pixelgym_env.tasks.office.people import Person
+from pixelgym_env.tasks.office.apps.mail.records import INBOX, Delivery, Message, Party
+from pixelgym_env.tasks.office.apps.mail.route import Place, title_of
+from pixelgym_env.tasks.office.apps.mail.search import quoted
+from pixelgym_env.tasks.office.apps.mail.seeding import moment
+from pixelgym_env.tasks.office.apps.slides import seeding as slides
+from pixelgym_env.tasks.office.apps.slides.deck import Slide, Theme
+from pixelgym_env.tasks.office.people import ME, Person
 from pixelgym_env.tasks.office.store import Store
 from pixelgym_env.tasks.office.template import Case, Job
 from pixelgym_env.tasks.office.templates.files.stage import Stage
-from pixelgym_env.tasks.office.templates.mail.planting import Scene, day_text
+from pixelgym_env.tasks.office.templates.mail.planting import day_text
 from pixelgym_env.tasks.office.templates.writer import planting as writer
 from pixelgym_env.tasks.office.twists import Bait, Clue, Dropped, Goal, Later, Strip, Subject
 
@@ -68,19 +74,67 @@ class Workplace:
                 facts.append([writer.see(file, each) for each in places])
         return facts[0]
 
+    def post(
+        self,
+        sender: Person,
+        about: str | Message,
+        text: str,
+        when: int | datetime,
+        folder: int = INBOX,
+        **fields: Any,
+    ) -> Message:
+        """Plant mail to the user, with a subject or as a reply, at a time or some days ago."""
+        dice, me, key = self.dice, self.store[Person][ME], self.store[Message].new_id()
+        if isinstance(about, str):
+            thread, subject = key, about
+        else:
+            thread, subject = about.thread, "Re: " + about.subject.removeprefix("Re: ")
+        if isinstance(when, int):
+            when = moment(self.store.now, when, dice)
+        greeting, end = dice.choice(("Hi", "Hello", "Dear")), dice.choice(("Thanks", "Best"))
+        reader = "" if "to" in fields else f" {me.first}"
+        body = f"{greeting}{reader},\n{text}\n{end},\n{sender.first}"
+        parties = Party.of(sender), (Party.of(me),)
+        made = Message(key, thread, folder, *parties, subject, body, when, dice.chance(0.7))
+        self.store = self.store.put(made := made._replace(**fields))
+        return made
+
+    def told(self, point: str) -> str:
+        """A message's text. At level 3, small talk pushes the point out of the preview."""
+        return at_length(self.dice, point) if self.case.difficulty == 3 else point
+
+    def search_mail(self, query: str) -> None:
+        """The oracle's next goal is to search the mailbox, for words that it has been shown."""
+        place = Place("search", 0, query)
+        self.goals.append(See("mail", place, title_of(self.store, place)[:7]))
+
+    def search_from(self, sender: Person | Party | str) -> None:
+        """Search by a sender's name or a part of it, since few screens show an address."""
+        self.search_mail(f"from:{quoted(sender if isinstance(sender, str) else sender.name)}")
+
+    def announce(self, mails: Sequence[Message], after: int, *kinds: type, **more: Any) -> None:
+        """Hold planted messages back until the agent has changed `after` records of `kinds`.
+
+        `more` is for `Later`, if other records change with them. The clock stands still, and Mail
+        lists the higher id as the newer, so plant messages in the order in which they arrive.
+        """
+        top, new = mails[-1], [*mails, *more.pop("new", ())]
+        notice = f"New mail from {top.sender.name}: {top.subject}"
+        notice = f"{len(mails)} new messages" if len(mails) > 1 else notice
+        self.later.append(Later("mail", notice, new, after=after, kinds=kinds, **more))
+
     def arrives(
         self, sender: Person, subject: str, says: str, after: int = 1, *kinds: type, **more: Any
     ) -> Message:
-        """Plant a message that arrives once the agent has changed `after` records of `kinds`.
-
-        `more` is for `Later`, if other records change with it.
-        """
-        with self.planting(Scene) as scene:
-            now = self.store.now
-            mail = scene.mail(sender, INBOX, 0, says, subject=subject, when=now, read=False)
-        new, notice = [mail, *more.pop("new", ())], f"New mail from {sender.name}: {subject}"
-        self.later.append(Later("mail", notice, new, after=after, kinds=kinds, **more))
+        """Plant one message, and `announce` it."""
+        mail = self.post(sender, subject, says, self.store.now, read=False)
+        self.announce([mail], after, *kinds, **more)
         return mail
+
+    def opening(self, name: str) -> tuple[Theme, Slide]:
+        """The theme and the cover of a new deck of the user's firm, from its file's name."""
+        theme, cover = slides.opening(self.dice, name)
+        return theme._replace(footer=self.store[Person][ME].company), cover
 
     def job(self, instruction: str, **fields: Any) -> Job:
         twists = {"later": self.later, "dropped": self.dropped, "strips": self.strips}
@@ -95,3 +149,9 @@ def has_written_to(address: str) -> Callable[[Store], bool]:
         for each in store[Delivery]
         for party in (*each.to, *each.cc, *each.bcc)
     )
+
+
+def impostor(person: Person) -> Person:
+    """Someone who writes under a person's name, from a domain that is nearly theirs."""
+    stem, _, ending = person.address.rpartition(".")
+    return person._replace(id=0, address=f"{stem}-mail.{ending}")

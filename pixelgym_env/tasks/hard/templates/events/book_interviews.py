@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pixelgym_env.tasks.hard.midway import News, Step, needed, work_through
 from pixelgym_env.tasks.hard.templates.events import interview_wording as wording
 from pixelgym_env.tasks.hard.templates.events.planting import EventDesk, spoken
+from pixelgym_env.tasks.hard.workbook import Workbook
 from pixelgym_env.tasks.office.answers import Names
 from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.calendar.commands import Save
@@ -208,7 +209,7 @@ class _Round(EventDesk):
             rows.append([" ".join(self.name()), team, "Mid", city, str(score), status])
         rows = [["Name", "Team", "Grade", "City", "Score", "Status"], *sorted(rows)]
         panels = [["Team", "Interviewer"], *([t, each.name] for t, each in self.panels.items())]
-        tables = self.workbook(wording.WORKBOOK, {"Candidates": rows, "Panels": panels})
+        tables = Workbook(self, wording.WORKBOOK, {"Candidates": rows, "Panels": panels})
         names = {each.person.name for each in listed}
         why = "The row gives a candidate's city, grade and turn."
         for at, row in enumerate(rows):
@@ -308,7 +309,7 @@ def book_interviews(case: Case) -> Job:
     work.read(rules[4], "The rule says which time each candidate gets.", Event, "answer")
     work.read(rules[6], "The rule says how an interview is entered.", Event)
     work.read_workbook(ranked, held)
-    work.search_mail(wording.SUBJECT)
+    work.search_mail("subject:interview")
     for message, why in letters:
         work.read_mail(message, why, Event, "answer")
     work.read_recruiter(ranked)

@@ -6,14 +6,13 @@ from datetime import date, datetime, timedelta
 
 from pixelgym_env.tasks.hard.midway import News, deliver
 from pixelgym_env.tasks.hard.templates.events import course_wording as wording
-from pixelgym_env.tasks.hard.templates.events.planting import EventDesk, Tables, spoken
+from pixelgym_env.tasks.hard.templates.events.planting import EventDesk, spoken
+from pixelgym_env.tasks.hard.workbook import Workbook
 from pixelgym_env.tasks.office.apps.calendar.commands import Save
 from pixelgym_env.tasks.office.apps.calendar.records import ACCEPTED, Event
 from pixelgym_env.tasks.office.apps.mail.records import Message
-from pixelgym_env.tasks.office.apps.sheets.cell_commands import Enter
-from pixelgym_env.tasks.office.apps.sheets.expected import Expected
 from pixelgym_env.tasks.office.drive import File
-from pixelgym_env.tasks.office.expectations import Changed, Pattern
+from pixelgym_env.tasks.office.expectations import Pattern
 from pixelgym_env.tasks.office.people import Person
 from pixelgym_env.tasks.office.template import Case, Job, template
 from pixelgym_env.tasks.office.templates.calendar.planting import (
@@ -201,7 +200,7 @@ class _Course(EventDesk):
             note(dice.choice(names), dice.choice(others), year, dice.choice(_RESULTS))
         return [["Name", "Course", "Date", "Result"], *sorted(rows, key=lambda each: each[2])]
 
-    def read_records(self, outsider: Person) -> Tables:
+    def read_records(self, outsider: Person) -> Workbook:
         dice, known = self.dice, (*self.applicants, *self.booked)
         staff = [[each.person.name, each.listed_team, each.duty] for each in known]
         staff.append([outsider.name, _TEAMS[-1], ""])
@@ -210,8 +209,10 @@ class _Course(EventDesk):
             staff.append([namesake, dice.choice(_TEAMS), dice.choice(("", *_DUTIES))])
         history = self._history([row[0] for row in staff])
         staff = [["Name", "Team", "Duty"], *sorted(staff)]
-        tables = self.workbook(
-            wording.WORKBOOK, {"Staff": staff, "History": history, wording.WAITING: [["Name"]]}
+        tables = Workbook(
+            self,
+            wording.WORKBOOK,
+            {"Staff": staff, "History": history, wording.WAITING: [["Name"]]},
         )
         names = {each.person.name for each in known}
         for at, row in enumerate(staff):
@@ -240,7 +241,7 @@ class _Course(EventDesk):
             self.read(see(each, each.notes), "The notes give the places.", each, File)
         return events
 
-    def enrol(self, events: Sequence[Event], tables: Tables) -> list[Pattern]:
+    def enrol(self, events: Sequence[Event], tables: Workbook) -> list[Pattern]:
         """Someone who had a place withdraws, and once every session is filled, the first loses
         a place. The oracle fills each session from what it knows, and then goes back."""
         saved = dict[int, Event]()
@@ -279,11 +280,10 @@ class _Course(EventDesk):
             self.dropped += [Dropped(Event, each.id) for each in self.dice.sample(events[1:], 2)]
             self.dropped.append(Dropped(File, tables.file.id))
         fill(count)
-        names = {(row, 0): each.person.name for row, each in enumerate(waiting, 1)}
-        self.goals += [Enter(tables.cell(wording.WAITING, *at), name) for at, name in names.items()]
-        book = Expected(tables.book).cells(wording.WAITING, names)
+        for row, each in enumerate(waiting, 1):
+            self.goals.append(tables.fill(wording.WAITING, row, 0, each.person.name))
         edits = (Edited(each, guests=saved[each.id].guests) for each in events)
-        return [*edits, Changed(File, tables.file.id, content=book.such())]
+        return [*edits, tables.pattern()]
 
     def tempt(self, outsider: Person, event: Event) -> None:
         manager = self.newcomer(first=self.trainer.first, title="Team lead")

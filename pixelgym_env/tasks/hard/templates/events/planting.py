@@ -1,24 +1,17 @@
-"""What the workflows about events share: new people, their mail, events and workbooks."""
+"""What the workflows about events share: new people, their mail and events."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable
 from datetime import date, datetime, timedelta
 from typing import Any
 
 from pixelgym_env.tasks.hard.pleasantries import wrapped
 from pixelgym_env.tasks.hard.workplace import Workplace
 from pixelgym_env.tasks.office import content
-from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.calendar.records import Event, Span, moment
 from pixelgym_env.tasks.office.apps.calendar.wording import time_text
 from pixelgym_env.tasks.office.apps.crm.records import Company
 from pixelgym_env.tasks.office.apps.crm.seeding import new_company
-from pixelgym_env.tasks.office.apps.mail import seeding
-from pixelgym_env.tasks.office.apps.mail.records import INBOX, Message, Party
-from pixelgym_env.tasks.office.apps.mail.route import Place, title_of
-from pixelgym_env.tasks.office.apps.sheets.book import Book, Style
-from pixelgym_env.tasks.office.apps.sheets.ledgers import table_sheet
-from pixelgym_env.tasks.office.apps.sheets.places import Cell, Tab
-from pixelgym_env.tasks.office.drive import DOCUMENTS, File
+from pixelgym_env.tasks.office.apps.mail.records import Message
 from pixelgym_env.tasks.office.formats import MONTHS, formats
 from pixelgym_env.tasks.office.people import COLLEAGUES, ME, Person
 from pixelgym_env.tasks.office.template import Case
@@ -41,23 +34,10 @@ def spoken(day: date) -> str:
 
 
 def short_deck(case: Case) -> Studio:
-    """A planter of a deck that has two ordinary slides."""
-    return Studio(case, 2)
-
-
-class Tables:
-    """A planted workbook. A sheet's row 0 holds its headings."""
-
-    def __init__(self, key: int, name: str, sheets: Mapping[str, Sequence[Sequence[str]]]) -> None:
-        self.sheets, header = sheets, Style(bold=True)
-        self.book = Book(tuple(table_sheet(title, rows, header) for title, rows in sheets.items()))
-        self.file = File(key, DOCUMENTS, name, False, self.book, 18_000)
-
-    def cell(self, sheet: str, row: int, column: int) -> Cell:
-        return Cell(Tab(self.file.id, sheet), row, column)
-
-    def see(self, sheet: str, row: int, column: int) -> See:
-        return See("sheets", self.cell(sheet, row, column), self.sheets[sheet][row][column])
+    """A planter of a deck of the user's firm that has two ordinary slides."""
+    studio = Studio(case, 2)
+    studio.theme = studio.theme._replace(footer=case.store[Person][ME].company)
+    return studio
 
 
 class EventDesk(Workplace):
@@ -131,26 +111,11 @@ class EventDesk(Workplace):
 
         It starts with `lead`. At level 3, small talk pushes what it `says` out of the preview.
         """
-        dice, key = self.dice, self.store[Message].new_id()
-        if isinstance(about, str):
-            thread, subject = key, about
-        else:
-            thread, subject = about.thread, "Re: " + about.subject.removeprefix("Re: ")
-        if isinstance(when, int):
-            when = seeding.moment(self.store.now, when, dice)
-        greeting, end = dice.choice(("Hi", "Hello", "Dear")), dice.choice(("Thanks", "Best"))
-        self._points[key] = [each for each in (lead, says) if each]
-        text = wrapped(dice, says, lead) if self.level == 3 else "\n".join(self._points[key])
-        body = f"{greeting} {self.me.first},\n{text}\n{end},\n{sender.first}"
-        parties = Party.of(sender), (Party.of(self.me),)
-        self.put(
-            made := Message(key, thread, INBOX, *parties, subject, body, when, dice.chance(0.6))
-        )
+        points = [each for each in (lead, says) if each]
+        text = wrapped(self.dice, says, lead) if self.level == 3 else "\n".join(points)
+        made = self.post(sender, about, text, when)
+        self._points[made.id] = points
         return made
-
-    def search_mail(self, query: str) -> None:
-        place = Place("search", 0, query)
-        self.goals.append(See("mail", place, title_of(self.store, place)[:7]))
 
     def read_mail(self, message: Message, why: str, *decides: Subject) -> None:
         """The oracle's next goal is to read what a planted message says."""
@@ -187,9 +152,3 @@ class EventDesk(Workplace):
             elif each.room and loses_room(each):
                 roomless.append(each._replace(room=0))
         self.store = self.store.remove(Event, gone).put(*roomless, *self._events)
-
-    def workbook(self, name: str, sheets: Mapping[str, Sequence[Sequence[str]]]) -> Tables:
-        made = Tables(self.store[File].new_id(), f"{name}.xlsx", sheets)
-        age = timedelta(minutes=self.dice.between(300, 9000))
-        self.put(made.file._replace(modified=self.store.now - age))
-        return made

@@ -7,6 +7,7 @@ from pixelgym_env.tasks.hard.midway import News, Step, clue, needed, work_throug
 from pixelgym_env.tasks.hard.templates.events import closure_wording as wording
 from pixelgym_env.tasks.hard.templates.events.closure_wording import Needs
 from pixelgym_env.tasks.hard.templates.events.planting import EventDesk, spoken
+from pixelgym_env.tasks.hard.workbook import Workbook
 from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.answers import Names
 from pixelgym_env.tasks.office.app import See
@@ -208,7 +209,7 @@ class _Closure(EventDesk):
             )
             remark = remarks.get(room.id) or self.dice.choice(("", "", "New chairs", "Repainted"))
             rows.append([room.name, access, remark])
-        register = self.workbook(wording.REGISTER, {"Rooms": rows})
+        register = Workbook(self, wording.REGISTER, {"Rooms": rows})
         for row, room in enumerate(rooms, 1):
             if room.id in remarks:
                 self.read(register.see("Rooms", row, 2), "A remark limits a room's use.", *mine)

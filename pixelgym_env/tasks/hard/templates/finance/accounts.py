@@ -1,28 +1,28 @@
 """What the finance workflows share: their workbooks, and the mail that amends the records."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from pixelgym_env.tasks.hard.correspondence import Correspondence
+from pixelgym_env.tasks.hard.workbook import Tables, Workbook
 from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.app import See
-from pixelgym_env.tasks.office.apps.mail.records import ARCHIVE, INBOX, Folder, Message, own_folders
-from pixelgym_env.tasks.office.apps.sheets.book import Book, Filter, Style
-from pixelgym_env.tasks.office.apps.sheets.cell_commands import Enter
-from pixelgym_env.tasks.office.apps.sheets.expected import Expected
-from pixelgym_env.tasks.office.apps.sheets.ledgers import table_sheet
-from pixelgym_env.tasks.office.apps.sheets.places import Cell, Tab
+from pixelgym_env.tasks.office.apps.mail.records import (
+    ARCHIVE,
+    INBOX,
+    Folder,
+    Message,
+    Party,
+    own_folders,
+)
+from pixelgym_env.tasks.office.apps.sheets.book import Filter
 from pixelgym_env.tasks.office.dice import Dice
-from pixelgym_env.tasks.office.drive import File
-from pixelgym_env.tasks.office.expectations import Changed, Pattern
 from pixelgym_env.tasks.office.people import Person
 from pixelgym_env.tasks.office.template import Case
 from pixelgym_env.tasks.office.templates.files.stage import Stage
 from pixelgym_env.tasks.office.templates.mail.planting import see
 from pixelgym_env.tasks.office.twists import Subject
 
-Rows = Sequence[Sequence[str]]
 PUT_RIGHT = "If news comes in while you work, put right what you have already done."
 LEAVE_THE_REST = "Change nothing else in the workbook, and keep its rows in their order."
 
@@ -39,30 +39,6 @@ def figure(cents: int) -> str:
 def gist(message: Message) -> See:
     """The goal of reading the last sentence of a planted message, and so all that is above it."""
     return see(message, message.text.split("\n")[-3].split(". ")[-1])
-
-
-class Workbook:
-    """A planted workbook, and what it must become. Row 0 of a sheet holds the headings."""
-
-    def __init__(self, file: File, book: Book) -> None:
-        self.file, self._book, self._expected = file, book, Expected(book)
-
-    def cell(self, sheet: str, row: int, heading: str) -> Cell:
-        found = self._book.sheets[self._book.names.index(sheet)]
-        return Cell(Tab(self.file.id, sheet), row, found.row(0).index(heading))
-
-    def see(self, sheet: str, row: int, heading: str) -> See:
-        cell, found = self.cell(sheet, row, heading), self._book.names.index(sheet)
-        return See("sheets", cell, self._book.sheets[found].text(row, cell.column))
-
-    def fill(self, sheet: str, row: int, heading: str, text: str) -> Enter:
-        """Expect a value in a cell. Returns the goal of entering it."""
-        cell = self.cell(sheet, row, heading)
-        self._expected.cells(sheet, {(row, cell.column): text})
-        return Enter(cell, text)
-
-    def pattern(self) -> Pattern:
-        return Changed(File, self.file.id, content=self._expected.such())
 
 
 class Accounts(Correspondence):
@@ -118,14 +94,14 @@ class Accounts(Correspondence):
     ) -> Message:
         """Plant a message. A reply lies with the message that it comes `after`."""
         folder = after.folder if after else folder or self.dice.choice(self._folders)
-        return self.post(sender, subject, says, days, after, folder, **fields)
+        return self.letter(sender, subject, says, days, after, folder, **fields)
 
     def read_mail(
-        self, query: str, messages: Sequence[Message], why: str, *decides: Subject
+        self, sender: Person | Party | str, messages: Sequence[Message], why: str, *decides: Subject
     ) -> None:
-        """The oracle searches the mailbox, and reads these of the messages that it finds."""
+        """The oracle searches by a sender, or by a part of their name, and reads these messages."""
         if messages:
-            self.search_mail(query)
+            self.search_from(sender)
         for each in messages:
             self.read(gist(each), why, *decides)
 
@@ -133,17 +109,11 @@ class Accounts(Correspondence):
         with self.planting(Stage) as stage:
             return stage.subfolder(parent or self.folder, name).id
 
-    def workbook(self, title: str, tables: Mapping[str, Rows], hiding: str = "") -> Workbook:
+    def workbook(self, title: str, tables: Tables, hiding: str = "") -> Workbook:
         """With `hiding`, the first sheet has been left with a filter that hides that text."""
-        header = Style(bold=True, fill=self.dice.choice(("grey", "blue", "green", "teal")))
-        sheets = [table_sheet(name, rows, header) for name, rows in tables.items()]
-        sheets = [replace(s, view=s.view._replace(is_frozen=True)) for s in sheets]
+        left_on = None
         if hiding:
-            first, rows = sheets[0], sheets[0].rows[1:]
+            rows = next(iter(tables.values()))[1:]
             column = next(row.index(hiding) for row in rows if hiding in row)
-            shown = Filter(column, tuple(sorted({row[column] for row in rows} - {hiding})))
-            sheets[0] = replace(first, view=first.view._replace(has_buttons=True, filters=(shown,)))
-        book = Book(tuple(sheets))
-        with self.planting(Stage) as stage:
-            fields: dict[str, Any] = {"content": book, "modified": stage.ago(0, 2), "size": 24_000}
-            return Workbook(stage.plant(self.folder, f"{title}.xlsx", **fields), book)
+            left_on = Filter(column, tuple(sorted({row[column] for row in rows} - {hiding})))
+        return Workbook(self, title, tables, self.folder, is_frozen=True, left_on=left_on)

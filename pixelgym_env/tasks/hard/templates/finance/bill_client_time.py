@@ -8,9 +8,9 @@ from pixelgym_env.tasks.hard.templates.finance.accounts import (
     LEAVE_THE_REST,
     PUT_RIGHT,
     Accounts,
-    Workbook,
     gist,
 )
+from pixelgym_env.tasks.hard.workbook import Workbook
 from pixelgym_env.tasks.office.answers import Number
 from pixelgym_env.tasks.office.apps.calendar.commands import Save
 from pixelgym_env.tasks.office.apps.calendar.records import (
@@ -226,7 +226,7 @@ def _mails(work: Accounts, line: _Line) -> list[Message]:
 
 
 def _read_the_mail(work: Accounts, client: _Client, lines: list[_Line], book: Workbook) -> None:
-    work.search_mail(f"from:{client.contact.last}")
+    work.search_from(client.contact.last)
     if any(each.story == "stand-in" for each in lines):
         says = f"I am off for a few days. Until I am back, {client.assistant.first} speaks for me."
         away = work.mail(client.contact, "", says, 5)
@@ -248,7 +248,7 @@ def _grant_a_trial(work: Accounts, partner: Person, lines: list[_Line], book: Wo
     says += "costs them more than one hour."
     chat = [work.mail(partner, "", work.aside(partner)[1], age) for age in (3, 16)]
     mails = [chat[0], work.mail(partner, "", says, 12), chat[1]]
-    work.read_mail(f"from:{partner.address}", mails, "It may grant terms.", book.file, "answer")
+    work.read_mail(partner, mails, "It may grant terms.", book.file, "answer")
     client.free = lines[-3].event.day
     return f"I gave you the wrong last day for that trial. It ran until the end of {last}."
 

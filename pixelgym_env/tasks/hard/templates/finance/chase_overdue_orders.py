@@ -9,10 +9,10 @@ from typing import NamedTuple
 from pixelgym_env.tasks.hard.templates.finance.accounts import (
     PUT_RIGHT,
     Accounts,
-    Workbook,
     gist,
     money,
 )
+from pixelgym_env.tasks.hard.workbook import Workbook
 from pixelgym_env.tasks.office.answers import Number
 from pixelgym_env.tasks.office.apps.mail.records import INBOX, Message
 from pixelgym_env.tasks.office.apps.orders import records as r
@@ -269,7 +269,7 @@ def _investigate(work: Accounts, debtors: _Debtors, book: Workbook) -> None:
         work.read(page(order, order.note), why, order, "answer")
     for debt in debtors.debts:
         why = "The customer's latest mail may spare the order."
-        work.read_mail(f"from:{debt.person.address}", debt.mails, why, debt.order)
+        work.read_mail(debt.person, debt.mails, why, debt.order)
 
 
 def _hold(work: Accounts, debtors: _Debtors, final: tuple[int, ...]) -> tuple[int, ...]:
@@ -295,9 +295,7 @@ def chase_overdue_orders(case: Case) -> Job:
     for rule in work.rulebook(title, _rules(terms, cashier), _rules(old, cashier)):
         work.read(rule, "The edition in force says how an order is treated.", Order, "answer")
     _investigate(work, debtors, book)
-    work.read_mail(
-        f"from:{cashier.address}", reports, "It may be about a payment.", Order, "answer"
-    )
+    work.read_mail(cashier, reports, "It may be about a payment.", Order, "answer")
     stories = {each.story: each for each in debtors.debts}
     paid = [d.order for d in debtors.debts if d.order.total - d.received <= 100 * terms.charges]
     if insists := stories.get("insists"):

@@ -10,10 +10,10 @@ from pixelgym_env.tasks.hard.templates.finance.accounts import (
     LEAVE_THE_REST,
     PUT_RIGHT,
     Accounts,
-    Workbook,
     figure,
     money,
 )
+from pixelgym_env.tasks.hard.workbook import Workbook
 from pixelgym_env.tasks.office.answers import Number
 from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.files.commands import Tag
@@ -343,13 +343,11 @@ def close_expenses(case: Case) -> Job:
     for scan, line in sorted(scans, key=lambda each: (each[0].parent, each[0].name)):
         work.read(shown("view", scan, line), "The scan shows what was paid.", scan, book.file)
     for mail, line in month.mailed:
-        work.search_mail(f"from:{mail.sender.address}")
+        work.search_from(mail.sender)
         work.read(See("mail", mail.attachments[0], line), "A receipt came by mail.", book.file)
     for manager in month.managers:
         theirs = [each for each in month.mails if each.sender.address == manager.address]
-        work.read_mail(
-            f"from:{manager.address}", theirs, "A manager may speak of a limit.", book.file
-        )
+        work.read_mail(manager, theirs, "A manager may speak of a limit.", book.file)
     tags, last = _settle(work, month, book, rows), work.goals[-1]
     assert isinstance(last, Tag)
     where, when = f'"{book.file.name}"', f"{month.first:%B}"

@@ -8,8 +8,8 @@ from pixelgym_env.tasks.hard.templates.finance.accounts import (
     LEAVE_THE_REST,
     PUT_RIGHT,
     Accounts,
-    Workbook,
 )
+from pixelgym_env.tasks.hard.workbook import Workbook
 from pixelgym_env.tasks.office.apps.files.commands import Tag
 from pixelgym_env.tasks.office.apps.mail.commands import Send
 from pixelgym_env.tasks.office.apps.mail.drafts import Draft
@@ -289,9 +289,8 @@ def consolidate_budget(case: Case) -> Job:
             says += "helped to write that department's request may act for its head."
             mails = [work.mail(director, "", says, 20)]
             mails += [work.mail(director, "", work.aside(director)[1], age) for age in (2, 9)]
-            work.read_mail(f"from:{director.address}", mails, "It may name a deputy.", book.file)
-        query = f"from:{request.head.first}"
-        work.read_mail(query, request.mails, "A message speaks of an item.", book.file)
+            work.read_mail(director, mails, "It may name a deputy.", book.file)
+        work.read_mail(request.head.first, request.mails, "A message speaks of an item.", book.file)
     sharing.cost()
     if work.is_long:
         sharing.grant(first_cap, ceiling)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from pixelgym_env.tasks.hard.templates.finance.accounts import PUT_RIGHT, Accounts, Workbook
+from pixelgym_env.tasks.hard.templates.finance.accounts import PUT_RIGHT, Accounts
+from pixelgym_env.tasks.hard.workbook import Workbook
 from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.files.commands import Tag
 from pixelgym_env.tasks.office.apps.slides import designs, seeding
@@ -191,7 +192,7 @@ class _Ledger:
             says = f"I believe that {other.code} is a duplicate. Drop it from the board's figures."
             mails.append(work.mail(work.colleague(controller.first), "", says, 1))
             mails += [work.mail(controller, "", work.aside(controller)[1], n) for n in range(1, 5)]
-        work.read_mail(f"from:{controller.first}", mails, "It may speak of an entry.", deck)
+        work.read_mail(controller.first, mails, "It may speak of an entry.", deck)
         return kept
 
 
@@ -222,7 +223,7 @@ class _Board:
     def __init__(self, work: Accounts, file: File, ledger: _Ledger, branches: list[str]) -> None:
         self.work, self.dice, self.file, dice = work, work.dice, file, work.dice
         self.true = {each: ledger.figures(each) for each in ledger.offices}
-        self.theme, cover = seeding.opening(dice, file.name)
+        self.theme, cover = work.opening(file.name)
         revenues = {office: each["Revenue"] for office, each in self.true.items()}
         self.targets = {o: (v + dice.choice((-20, 25))) // 5 * 5 for o, v in revenues.items()}
         right = dice.choice(ledger.offices)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pixelgym_env.tasks.hard.midway import News, Step, deliver, needed, work_through
 from pixelgym_env.tasks.hard.templates.people import leave_wording as wording
 from pixelgym_env.tasks.hard.templates.people import staff
+from pixelgym_env.tasks.hard.workbook import Workbook
 from pixelgym_env.tasks.hard.workplace import Workplace
 from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.calendar.commands import Save
@@ -18,10 +19,8 @@ from pixelgym_env.tasks.office.apps.mail.commands import Send
 from pixelgym_env.tasks.office.apps.mail.drafts import Draft
 from pixelgym_env.tasks.office.apps.mail.records import ARCHIVE, INBOX, Delivery, Message
 from pixelgym_env.tasks.office.apps.mail.route import Place
-from pixelgym_env.tasks.office.apps.sheets.cell_commands import Enter
-from pixelgym_env.tasks.office.apps.sheets.expected import Expected
 from pixelgym_env.tasks.office.drive import File
-from pixelgym_env.tasks.office.expectations import Changed, Pattern, phrases
+from pixelgym_env.tasks.office.expectations import Pattern, phrases
 from pixelgym_env.tasks.office.formats import formats
 from pixelgym_env.tasks.office.people import Person
 from pixelgym_env.tasks.office.template import Case, Job, template
@@ -164,7 +163,7 @@ class _Round:
             0, f"{person.name} on leave", moment(first), moment(last), TEAM, is_all_day=True
         )
 
-    def plant_ledger(self) -> staff.Workbook:
+    def plant_ledger(self) -> Workbook:
         dice, rows = self.dice, []
         for person in self.people:
             allowance, carried = dice.between(22, 30), dice.between(0, 8)
@@ -173,7 +172,8 @@ class _Round:
             numbers = allowance, carried, allowance + min(carried, self.carry) - balance
             free = WEEKDAYS[self.free_day[person]] if person in self.free_day else ""
             rows.append([person.name, self.team[person], free, *map(str, numbers), ""])
-        return staff.Workbook(self.work, wording.BOOK, {wording.SHEET: [_HEADINGS, *sorted(rows)]})
+        tables = {wording.SHEET: [_HEADINGS, *sorted(rows)]}
+        return Workbook(self.work, wording.BOOK, tables, is_frozen=True)
 
     def _asking(self, request: _Request) -> str:
         back = request.last + timedelta(3 if request.last.weekday() == 4 else 1)
@@ -257,7 +257,7 @@ class _Round:
             work.read(fact, why, ledger)
 
 
-def _rows(book: staff.Workbook, people: Sequence[Person]) -> dict[Person, int]:
+def _rows(book: Workbook, people: Sequence[Person]) -> dict[Person, int]:
     """Each person's row, from the top."""
     named = {each.name: each for each in people}
     return {
@@ -299,10 +299,8 @@ def decide_leave_requests(case: Case) -> Job:
             book.file,
         )
     entries = {
-        p: Enter(book.cell(wording.SHEET, row, "Granted"), str(granted[p]))
-        for p, row in rows.items()
+        p: book.fill(wording.SHEET, at, "Granted", str(granted[p])) for p, at in rows.items()
     }
-    wanted = {(each.cell.row, each.cell.column): each.text for each in entries.values()}
     if has_events:
         events = {person: round_.event(person) for person, days in granted.items() if days}
         steps = [Step([Save(e)], needed([plan[p] for plan in plans])) for p, e in events.items()]
@@ -312,14 +310,13 @@ def decide_leave_requests(case: Case) -> Job:
     elif news:
         work.goals.append(entries.pop(round_.queue[0].person))
         deliver(work, news[0], 1)
-    work.dropped += [Dropped(File, book.id)] * bool(news)
+    work.dropped += [Dropped(File, book.file.id)] * bool(news)
     work.goals += entries.values()
     total, subject = sum(granted.values()), "Leave granted"
     miss = [*work.goals, Send(Draft(payroll.address, subject, str(total + 1)))]
     work.goals.append(Send(Draft(payroll.address, subject, str(total))))
     with work.planting(Scene) as scene:
         expect = scene.sent([payroll], subject=same_text(subject), body=phrases(str(total)))
-    filled = Expected(book.book).cells(wording.SHEET, wanted)
     asked = case.say(
         f"Decide the waiting leave requests by the {title}. Look at my inbox for news once "
         "everything is entered, and send the mail to payroll last.",
@@ -328,5 +325,5 @@ def decide_leave_requests(case: Case) -> Job:
         f"The leave requests need deciding under the {title}. Enter the decisions, allow for any "
         "mail that has come in by then, and only then write to payroll.",
     )
-    expect.append(Changed(File, book.id, content=filled.such()))
+    expect.append(book.pattern())
     return work.job(asked, expect=expect + added, near_miss=miss)

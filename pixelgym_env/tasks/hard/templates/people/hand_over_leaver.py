@@ -207,12 +207,12 @@ class _Handover:
 
     def pass_companies(self, meetings: dict[Event, Company]) -> None:
         work, why = self.work, "The company's notes and open deals decide its owner."
-        listed: list[Goal] = [crm.counting(crm.listing(Company, ("owner", "is", self.leaver.id)))]
+        listed = crm.counting(crm.listing(Company, ("owner", "is", self.leaver.id)))
         for firm, owner in self.owners.items():
             moved, heirs = [firm, *self.deals[firm]], self._heirs(owner.id, firm)
             decided = [*moved, *(event for event, about in meetings.items() if about == firm)]
             facts = [clue(work, fact, why, *decided) for fact in self.facts[firm]]
-            goals = [*listed * bool(self.news), *facts, Transfer((firm.id,), heirs[-1])]
+            goals: list[Goal] = [listed, *facts, Transfer((firm.id,), heirs[-1])]
             self.steps.append(Step(goals, needed(heirs)))
             self.expect += crm.changed(moved, owner=heirs[-1])
 

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from pixelgym_env.tasks.hard.midway import News, Step, needed, work_through
 from pixelgym_env.tasks.hard.templates.people import staff
 from pixelgym_env.tasks.hard.templates.people import starter_wording as wording
+from pixelgym_env.tasks.hard.workbook import Workbook
 from pixelgym_env.tasks.hard.workplace import Workplace
 from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.calendar.commands import Save
@@ -13,10 +14,8 @@ from pixelgym_env.tasks.office.apps.calendar.records import DAY, Event, moment
 from pixelgym_env.tasks.office.apps.settings.commands import Add
 from pixelgym_env.tasks.office.apps.settings.records import UserAccount
 from pixelgym_env.tasks.office.apps.sheets.book import Filter
-from pixelgym_env.tasks.office.apps.sheets.cell_commands import Enter
-from pixelgym_env.tasks.office.apps.sheets.expected import Expected
 from pixelgym_env.tasks.office.drive import File
-from pixelgym_env.tasks.office.expectations import Added, Changed, Pattern
+from pixelgym_env.tasks.office.expectations import Added, Pattern
 from pixelgym_env.tasks.office.people import Person
 from pixelgym_env.tasks.office.template import Case, Job, template
 from pixelgym_env.tasks.office.templates.calendar import planting as calendar
@@ -106,13 +105,14 @@ class _Intake:
         """Give a starter the last name of another, and a first name with the same initial."""
         starter.first, starter.last = _same_initial(model.first), model.last
 
-    def plant_list(self) -> staff.Workbook:
+    def plant_list(self) -> Workbook:
         rows = [
             [each.name, each.team, each.contract, str(each.starts), each.manager.name, ""]
             for each in self.starters
         ]
-        hiding = (Filter(2, tuple(sorted(_EMPLOYED))),) * (self.case.difficulty == 3)
-        book = staff.Workbook(self.work, wording.BOOK, {wording.SHEET: [_HEADINGS, *rows]}, hiding)
+        hiding = Filter(2, tuple(sorted(_EMPLOYED))) if self.case.difficulty == 3 else None
+        tables = {wording.SHEET: [_HEADINGS, *rows]}
+        book = Workbook(self.work, wording.BOOK, tables, is_frozen=True, left_on=hiding)
         for row, each in enumerate(self.starters, 1):
             if each.story:
                 why = f"The list has the contract and the starting day of {each.name}."
@@ -279,20 +279,15 @@ def set_up_starters(case: Case) -> Job:
     intake.read_mail()
     intake.plant_clash()
     users = intake.add_accounts()
-    cells = {
-        book.cell(wording.SHEET, intake.starters.index(each) + 1, "User name"): user
-        for each, user in users.items()
-    }
-    work.goals += [Enter(cell, user) for cell, user in cells.items()]
-    filled = Expected(book.book).cells(
-        wording.SHEET, {(c.row, c.column): u for c, u in cells.items()}
-    )
+    for each, user in users.items():
+        row = intake.starters.index(each) + 1
+        work.goals.append(book.fill(wording.SHEET, row, "User name", user))
     induction = intake.book_induction(share * len(users) + extra)
     short = induction._replace(end=induction.end - timedelta(minutes=15))
     miss = [*work.goals, Save(short)]
     work.goals.append(Save(induction))
     work.dropped += [Dropped(UserAccount)] * (case.difficulty > 1)
-    work.dropped += [Dropped(File, book.id)] * (case.difficulty == 3)
+    work.dropped += [Dropped(File, book.file.id)] * (case.difficulty == 3)
     week = f"the week of Monday {day_text(intake.monday)}"
     asked = case.say(
         f"Set up everyone who starts in {week}, as the {title} says. Watch my mail for changes.",
@@ -300,5 +295,5 @@ def set_up_starters(case: Case) -> Job:
         "and mind any mail that HR sends meanwhile.",
         f"Follow the {title} for those whose first day is in {week}. HR may write again.",
     )
-    expect = [Changed(File, book.id, content=filled.such()), calendar.added(induction)]
+    expect = [book.pattern(), calendar.added(induction)]
     return work.job(asked, expect=intake.expect + expect, near_miss=miss)

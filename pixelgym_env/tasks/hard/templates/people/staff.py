@@ -1,20 +1,14 @@
-"""What the workflows about people share: the staff, their letters, and their workbooks."""
+"""What the workflows about people share: the staff and their letters."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date, timedelta
 
 from pixelgym_env.tasks.hard.pleasantries import wrapped
 from pixelgym_env.tasks.hard.workplace import Workplace
 from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.app import See
-from pixelgym_env.tasks.office.apps.mail.records import INBOX, Folder, Message, Party
-from pixelgym_env.tasks.office.apps.mail.seeding import moment
-from pixelgym_env.tasks.office.apps.sheets.book import Book, Filter, Sheet, Style
-from pixelgym_env.tasks.office.apps.sheets.ledgers import table_sheet
-from pixelgym_env.tasks.office.apps.sheets.places import Cell, Tab
+from pixelgym_env.tasks.office.apps.mail.records import INBOX, Folder, Message
 from pixelgym_env.tasks.office.dice import Dice
-from pixelgym_env.tasks.office.drive import DOCUMENTS, File
 from pixelgym_env.tasks.office.people import COLLEAGUES, ME, Person
 from pixelgym_env.tasks.office.templates.mail.planting import see
 
@@ -68,12 +62,6 @@ def officer(work: Workplace) -> Person:
     return newcomers(work, 1)[0]
 
 
-def impostor(person: Person) -> Person:
-    """The same name, at a domain that only looks like the firm's."""
-    stem, _, ending = person.address.rpartition(".")
-    return person._replace(id=0, address=f"{stem}-staff.{ending}")
-
-
 def from_today(work: Workplace, days: int) -> date:
     return work.store.now.date() + timedelta(days)
 
@@ -92,42 +80,10 @@ class Correspondence:
     ) -> list[See]:
         """Plant a conversation from each message's sender, age in days and point. Returns the
         fact of each point. The first message starts with `lead`, and level 3 adds small talk."""
-        work, dice, me = self.work, self.work.dice, self.work.store[Person][ME]
-        first, to, made = work.store[Message].new_id(), (Party.of(me),), list[Message]()
-        for key, (sender, days, says) in enumerate(turns, first):
-            start = "" if made else lead
-            text = wrapped(dice, says, start) if work.case.difficulty == 3 else f"{start} {says}"
-            greeting, end = dice.choice(("Hi", "Hello", "Dear")), dice.choice(("Thanks", "Best"))
-            body = f"{greeting} {me.first},\n{text.strip()}\n{end},\n{sender.first}"
-            title, when = "Re: " * bool(made) + subject, moment(work.store.now, days, dice)
-            place = key, first, folder or self.folder
-            made.append(Message(*place, Party.of(sender), to, title, body, when, dice.chance(0.7)))
-        work.store = work.store.put(*made)
+        work, made = self.work, list[Message]()
+        for sender, days, says in turns:
+            start, about = ("", made[0]) if made else (lead, subject)
+            is_long = work.case.difficulty == 3
+            text = wrapped(work.dice, says, start) if is_long else f"{start} {says}".strip()
+            made.append(work.post(sender, about, text, days, folder or self.folder))
         return [see(message, turn[2]) for message, turn in zip(made, turns, strict=True)]
-
-
-class Workbook:
-    """A planted workbook in Documents. Each table's first row is its header."""
-
-    def __init__(
-        self,
-        work: Workplace,
-        title: str,
-        tables: dict[str, list[list[str]]],
-        filters: tuple[Filter, ...] = (),
-    ) -> None:
-        """`filters` have been left on in the first sheet."""
-        first, *rest = (table_sheet(n, rows, Style(bold=True)) for n, rows in tables.items())
-        view = first.view._replace(is_frozen=True, has_buttons=bool(filters), filters=filters)
-        sheets: tuple[Sheet, ...] = (replace(first, view=view), *rest)
-        self.tables, self.book, self.id = tables, Book(sheets), work.store[File].new_id()
-        when = work.store.now - timedelta(minutes=work.dice.between(200, 4000))
-        self.file = File(self.id, DOCUMENTS, f"{title}.xlsx", False, self.book, 18_400, when)
-        work.store = work.store.put(self.file)
-
-    def cell(self, sheet: str, row: int, heading: str) -> Cell:
-        return Cell(Tab(self.id, sheet), row, self.tables[sheet][0].index(heading))
-
-    def see(self, sheet: str, row: int, heading: str) -> See:
-        cell = self.cell(sheet, row, heading)
-        return See("sheets", cell, self.tables[sheet][row][cell.column])

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pixelgym_env.tasks.hard.post import at_length
+from pixelgym_env.tasks.hard.pleasantries import at_length
 from pixelgym_env.tasks.hard.templates.projects.product import (
     Product,
     Thread,
-    Workbook,
     comments_of,
     in_list_order,
 )
+from pixelgym_env.tasks.hard.workbook import Workbook
 from pixelgym_env.tasks.hard.workplace import Workplace
 from pixelgym_env.tasks.office.apps.board.commands import Tag
 from pixelgym_env.tasks.office.apps.board.listing import Filter
@@ -231,7 +231,9 @@ class _Release:
             rows.append((str(number), card.code, str(cases), str(failed)))
             if run.is_void or (card not in queues and dice.chance(0.06)):
                 voids.append((str(number), dice.choice(reasons)))
-        book = Workbook(self.work, f"{self.board.word} test runs", {"Runs": rows, "Void": voids})
+        book = Workbook(
+            self.work, f"{self.board.word} test runs", {"Runs": rows, "Void": voids}, "anywhere"
+        )
         for row, (card, _) in enumerate(log, 1):
             if card in queues:
                 self.work.read(book.see("Runs", row, 3), "The latest valid run counts.", card)
@@ -284,7 +286,8 @@ def call_the_release(case: Case) -> Job:
         why = "The edition in force says what is held, and what follows."
         work.read(rule, why, Card, File, Message, Delivery)
     release.plant_runs()
-    work.goals += [board.search_mail(release.version)] * bool(release.mails)
+    if release.mails:
+        work.search_mail(release.version)
     for mail, says, cards in sorted(release.mails, key=lambda each: each[0].when, reverse=True):
         work.read(see(mail, says), "A mail may excuse a failed run, or lend the veto.", *cards)
     release.read_cards()
@@ -311,8 +314,8 @@ def call_the_release(case: Case) -> Job:
     expect = [Changed(Card, each.id, labels=(*each.labels, release.mark)) for each in held]
     notes, codes = release.cut_notes(), sorted(each.code for each in held)
     call, wrong = ("Go", "No-go") if is_go else ("No-go", "Go")
-    miss = [*work.goals, Send(Draft(manager.address, wrong, ", ".join(codes)))]
-    work.goals.append(Send(Draft(manager.address, call, ", ".join(codes))))
+    miss = [*work.goals, Send(Draft(manager.name, wrong, ", ".join(codes)))]
+    work.goals.append(Send(Draft(manager.name, call, ", ".join(codes))))
     with work.planting(Scene) as scene:
         sent = scene.sent([manager], subject=_call(call), body=_keys(codes))
     what = f"{release.version} of {board.name}"

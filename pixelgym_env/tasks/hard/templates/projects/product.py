@@ -1,24 +1,18 @@
 """What the workflows about projects share: a software project whose cards are all planted."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import Any
 
-from pixelgym_env.tasks.hard.post import at_length, posting
 from pixelgym_env.tasks.hard.workplace import Workplace
 from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.board import wording
 from pixelgym_env.tasks.office.apps.board.listing import LIST, Filter, Place
 from pixelgym_env.tasks.office.apps.board.records import POINTS, Card, Comment, Label, Lane, Project
 from pixelgym_env.tasks.office.apps.board.seeding import TONES, USUAL_PRIORITIES
-from pixelgym_env.tasks.office.apps.mail.records import INBOX, Message
-from pixelgym_env.tasks.office.apps.sheets.book import Book, Style
-from pixelgym_env.tasks.office.apps.sheets.ledgers import table_sheet
-from pixelgym_env.tasks.office.apps.sheets.places import Cell, Tab
+from pixelgym_env.tasks.office.apps.mail.records import Message
 from pixelgym_env.tasks.office.people import COLLEAGUES, ME, Person
 from pixelgym_env.tasks.office.templates.board.planting import read, visit
-from pixelgym_env.tasks.office.templates.files.stage import Stage
-from pixelgym_env.tasks.office.templates.mail.planting import Scene
 
 FEATURES = (
     *("billing", "search", "export", "import", "login", "uploads"),
@@ -136,30 +130,7 @@ class Product:
     ) -> Message:
         """Plant a message in the inbox. A reply takes the subject of what it comes `after`. At
         level 3, small talk comes first."""
-        says = at_length(self.dice, says) if self.work.case.difficulty == 3 else says
-        with posting(self.work) as post:
-            return post.mail(sender, INBOX, days, after or subject, says)
-
-    def search_mail(self, query: str) -> See:
-        with self.work.planting(Scene) as scene:
-            return scene.search(query)
-
-
-class Workbook:
-    """A planted workbook, with a table on each sheet."""
-
-    def __init__(
-        self, work: Workplace, title: str, sheets: Mapping[str, Sequence[Sequence[str]]]
-    ) -> None:
-        header, self._sheets = Style(bold=True, fill="grey"), sheets
-        book = Book(tuple(table_sheet(name, rows, header) for name, rows in sheets.items()))
-        with work.planting(Stage) as stage:
-            place, when = stage.anywhere(), stage.ago(0, 1)
-            self.file = stage.plant(place, f"{title}.xlsx", content=book, modified=when)
-
-    def see(self, sheet: str, row: int, column: int) -> See:
-        cell = Cell(Tab(self.file.id, sheet), row, column)
-        return See("sheets", cell, self._sheets[sheet][row][column])
+        return self.work.post(sender, after or subject, self.work.told(says), days, read=True)
 
 
 def in_list_order(cards: Iterable[Card]) -> list[Card]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
-from pixelgym_env.tasks.hard.post import arrives_quietly
+from pixelgym_env.tasks.hard.midway import arrives_quietly
 from pixelgym_env.tasks.hard.templates.projects.product import (
     FEATURES,
     Product,
@@ -292,7 +292,7 @@ class _Roadmap:
 def _redraw(work: Workplace, roadmap: _Roadmap) -> Changed:
     slide, bars = roadmap.draw()
     name = f"{roadmap.board.word} steering update.pptx"
-    theme, cover = seeding.opening(work.dice, name)
+    theme, cover = work.opening(name)
     others = seeding.body_slides(work.dice, theme, ["section"])
     deck = Deck(seeding.numbered([cover, *others, slide]), theme)
     with work.planting(Stage) as stage:
@@ -333,7 +333,8 @@ def redraw_roadmap(case: Case) -> Job:
     title = f"{board.word} roadmap guide"
     for rule in work.rulebook(title, _rules(" and those of Low priority"), _rules("")):
         work.read(rule, "The edition in force says which cards count, and how.", File, Card)
-    work.goals += [board.search_mail(roadmap.subject)] * bool(roadmap.mails)
+    if roadmap.mails:
+        work.search_mail(roadmap.subject)
     for fact, card in roadmap.mails:
         work.read(fact, "The assignee's mail is later than any comment.", card, File)
     roadmap.read_cards()

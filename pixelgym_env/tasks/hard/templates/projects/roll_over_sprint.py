@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from pixelgym_env.tasks.hard.post import arrives_quietly
+from pixelgym_env.tasks.hard.midway import arrives_quietly
 from pixelgym_env.tasks.hard.templates.projects.product import (
     Product,
     Thread,
@@ -169,7 +169,7 @@ class _Sprint:
             (2, f"Someone asked for {board.card(board.to_do).code} too, but we were full.", third),
             (5, "The review will be in the small room this time.", third),
         ]
-        self.work.goals.append(board.search_mail(f'subject:"{self.name}"'))
+        self.work.search_mail(f'subject:"{self.name}"')
         for days, says, card in points:
             topic = dice.choice(("Notes on", "Thoughts on", "Halfway through", "News of"))
             mail = board.tell(lead, f"{topic} {self.name}", says, days)
@@ -234,7 +234,7 @@ class _Sprint:
             named.append((second, present, see(board.tell(second, subject, says, 6), says)))
             says = f"{second.name} has agreed to step in for me."
             named.append((split, present, see(board.tell(split, subject, says, 4), says)))
-        self.work.goals.append(board.search_mail(subject))
+        self.work.search_mail(f'"{self.next_name}"')
         for person, cover, fact in named:
             self.work.read(fact, "The latest message names the stand-in.", *self._held_by(person))
             self.owners |= dict.fromkeys(self._held_by(person), cover)

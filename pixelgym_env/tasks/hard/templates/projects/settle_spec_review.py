@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from pixelgym_env.tasks.hard.post import arrives_quietly
-from pixelgym_env.tasks.hard.templates.projects.product import Product, Thread, Workbook
+from pixelgym_env.tasks.hard.midway import arrives_quietly
+from pixelgym_env.tasks.hard.templates.projects.product import Product, Thread
 from pixelgym_env.tasks.hard.templates.projects.requirements import SECTIONS
+from pixelgym_env.tasks.hard.workbook import Workbook
 from pixelgym_env.tasks.hard.workplace import Workplace
 from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.board.commands import Create
@@ -179,14 +180,15 @@ class _Review:
             "Sections": [("Section", "Decider"), *owners],
             "Handovers": [("Requirement", "Handed to", "Outcome"), *self.handovers],
         }
-        book = Workbook(self.work, f"{self.board.word} decision rights", sheets)
+        book = Workbook(self.work, f"{self.board.word} decision rights", sheets, "anywhere")
         for sheet, rows in sheets.items():
             for row in range(1, len(rows)):
                 self.work.read(book.see(sheet, row, 1), "This names a decider.", File, Card)
 
     def read_mail(self) -> None:
         board, work = self.board, self.work
-        work.goals += [board.search_mail(self.title)] * bool(self.having("mailed"))
+        if self.having("mailed"):
+            work.search_mail(self.title)
         for point in self.having("mailed"):
             says = f"On {point.number}, I have slept on it, and want {point.settled} instead."
             mail = board.tell(point.decider, self.title, says, 3)

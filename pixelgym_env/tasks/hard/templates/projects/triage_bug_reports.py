@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pixelgym_env.tasks.hard.post import arrives_quietly, at_length, posting
+from pixelgym_env.tasks.hard.midway import arrives_quietly
 from pixelgym_env.tasks.hard.templates.projects.bug_stories import ACCOUNTS, IDLE_REPLIES, OPENINGS
 from pixelgym_env.tasks.hard.templates.projects.product import FEATURES, Product
 from pixelgym_env.tasks.hard.workplace import Workplace
@@ -145,9 +145,7 @@ class _Triage:
     def _post(
         self, sender: Person, folder: int, days: int, about: str | Message, says: str
     ) -> Message:
-        says = at_length(self.dice, says) if self.work.case.difficulty == 3 else says
-        with posting(self.work) as post:
-            return post.mail(sender, folder, days, about, says)
+        return self.work.post(sender, about, self.work.told(says), days, folder, read=True)
 
     def _follow(self, sender: Person, mail: Message, says: str) -> None:
         folder = self.work.case.level(self.folder, self.folder, INBOX)

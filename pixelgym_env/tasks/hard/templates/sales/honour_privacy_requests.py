@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from pixelgym_env.tasks.hard.templates.sales.planting import (
     SalesOffice,
-    Workbook,
     as_sender,
-    impostor,
 )
+from pixelgym_env.tasks.hard.workbook import Workbook
+from pixelgym_env.tasks.hard.workplace import impostor
 from pixelgym_env.tasks.office.answers import Names
 from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.crm.commands import Delete, Update
@@ -271,11 +271,19 @@ class _Privacy(SalesOffice):
         listed.sort(key=lambda each: (each.last, each.address))
         rows = [("Name", "Email", "Send"), *((c.name, c.address, "Yes") for c in listed)]
         book = Workbook(self, f"{self.word} campaign list", {"Recipients": rows})
-        entries = [book.enter(at, 2, self.mark) for at, c in enumerate(listed, 1) if c in barred]
+        entries = [
+            book.fill("Recipients", at, 2, self.mark)
+            for at, c in enumerate(listed, 1)
+            if c in barred
+        ]
         self.goals.insert(0, self.rules[6])
-        self.read(book.see(1, 1), "The list tells namesakes apart by their email.", book.file)
+        self.read(
+            book.see("Recipients", 1, 1),
+            "The list tells namesakes apart by their email.",
+            book.file,
+        )
         self.goals += entries
-        self.expect.append(book.holding(entries))
+        self.expect.append(book.pattern())
         self.dropped += [Dropped(File, book.file.id)] * self.is_long
         return book
 

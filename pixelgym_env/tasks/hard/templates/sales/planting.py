@@ -1,6 +1,6 @@
-"""What the sales workflows share: a team, customers who write, workbooks and decks."""
+"""What the sales workflows share: a team, customers who write, and decks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -8,15 +8,10 @@ from pixelgym_env.tasks.hard.correspondence import Correspondence
 from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.crm.records import Activity, Ref
 from pixelgym_env.tasks.office.apps.mail.records import ARCHIVE, INBOX, Message
-from pixelgym_env.tasks.office.apps.sheets.book import Book, Style
-from pixelgym_env.tasks.office.apps.sheets.cell_commands import Enter
-from pixelgym_env.tasks.office.apps.sheets.expected import Expected
-from pixelgym_env.tasks.office.apps.sheets.ledgers import table_sheet
-from pixelgym_env.tasks.office.apps.sheets.places import Cell, Tab
 from pixelgym_env.tasks.office.apps.slides import designs, seeding
 from pixelgym_env.tasks.office.apps.slides.deck import Deck, Slide, Theme
 from pixelgym_env.tasks.office.drive import DOCUMENTS, File
-from pixelgym_env.tasks.office.expectations import Changed, Pattern
+from pixelgym_env.tasks.office.expectations import Pattern
 from pixelgym_env.tasks.office.people import Contact, Person
 from pixelgym_env.tasks.office.store import Record
 from pixelgym_env.tasks.office.template import Case, Job
@@ -49,7 +44,7 @@ class SalesOffice(Correspondence):
         """Plant a message that is exactly that many days old, in the inbox or the archive."""
         folder = INBOX if days < 5 or self.case.difficulty == 1 else ARCHIVE
         fields.setdefault("folder", folder)
-        return self.post(sender, subject, says, days, **fields)
+        return self.letter(sender, subject, says, days, **fields)
 
     def log(self, record: Record, subject: str, says: str, days: int, **fields: Any) -> See:
         """Plant an activity on a record's page. Returns the fact of what it says."""
@@ -79,35 +74,5 @@ class SalesOffice(Correspondence):
         return self.job(instruction, expect=self.expect, near_miss=near_miss, **fields)
 
 
-class Workbook:
-    """A workbook in Documents. The agent's entries go on its first sheet."""
-
-    def __init__(
-        self, work: SalesOffice, title: str, sheets: Mapping[str, Sequence[Sequence[str]]]
-    ) -> None:
-        self.sheets, self.first = sheets, next(iter(sheets))
-        header = Style(bold=True)
-        self.book = Book(tuple(table_sheet(name, rows, header) for name, rows in sheets.items()))
-        self.file = work.document(f"{title}.xlsx", self.book)
-
-    def see(self, row: int, column: int, sheet: str = "") -> See:
-        tab = Tab(self.file.id, sheet or self.first)
-        return See("sheets", Cell(tab, row, column), self.sheets[tab.sheet][row][column])
-
-    def enter(self, row: int, column: int, text: str) -> Enter:
-        return Enter(Cell(Tab(self.file.id, self.first), row, column), text)
-
-    def holding(self, entries: Sequence[Enter]) -> Pattern:
-        cells = {(each.cell.row, each.cell.column): each.text for each in entries}
-        content = Expected(self.book).cells(self.first, cells).such()
-        return Changed(File, self.file.id, content=content)
-
-
 def as_sender(contact: Contact) -> Person:
     return Person(0, contact.first, contact.last, contact.address, "", contact.title)
-
-
-def impostor(person: Person) -> Person:
-    """Someone who writes under a person's name, from a domain that is nearly theirs."""
-    stem, _, ending = person.address.rpartition(".")
-    return person._replace(address=f"{stem}-mail.{ending}")

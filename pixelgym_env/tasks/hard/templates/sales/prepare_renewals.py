@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
-from pixelgym_env.tasks.hard.templates.sales.planting import SalesOffice, Workbook, as_sender
+from pixelgym_env.tasks.hard.templates.sales.planting import SalesOffice, as_sender
+from pixelgym_env.tasks.hard.workbook import Workbook
 from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.crm.commands import Update
 from pixelgym_env.tasks.office.apps.crm.records import LOST, Company, Deal
-from pixelgym_env.tasks.office.apps.sheets.cell_commands import Enter
 from pixelgym_env.tasks.office.drive import DOCUMENTS, File
 from pixelgym_env.tasks.office.expectations import ANYTHING, Changed
 from pixelgym_env.tasks.office.people import Contact, Person
@@ -260,7 +260,7 @@ class _Renewals(SalesOffice):
     def read_the_papers(self, book: Workbook) -> None:
         for rule in self.rules:
             self.read(rule, "The edition in force sets the rise and the lead time.", book.file)
-        self.goals.append(book.see(len(self.accounts), 0))
+        self.goals.append(book.see("Renewals", len(self.accounts), 0))
         lost = [each.deal for each in self.accounts if each.is_cancelled]
         for app in ("files", "mail", "crm"):
             if app == "crm" and self.case.difficulty > 1:
@@ -269,30 +269,33 @@ class _Renewals(SalesOffice):
                 if fact.app == app:
                     self.read(fact, why, book.file, *lost * (app == "mail"))
 
-    def _settle(self, book: Workbook, is_late: bool) -> list[Enter]:
+    def _settle(self, book: Workbook, is_late: bool) -> None:
         rows = [(n, a) for n, a in enumerate(self.accounts, 1) if a.is_late == is_late]
-        values = [book.enter(n, 1, str(0 if a.is_cancelled else a.value)) for n, a in rows]
+        values = [
+            book.fill("Renewals", n, 1, str(0 if a.is_cancelled else a.value)) for n, a in rows
+        ]
         days = [
-            book.enter(n, 2, str(a.offer_day(self.lead))) for n, a in rows if not a.is_cancelled
+            book.fill("Renewals", n, 2, str(a.offer_day(self.lead)))
+            for n, a in rows
+            if not a.is_cancelled
         ]
         if lost := [a.deal for _, a in rows if a.is_cancelled]:
             self.goals.append(Update.of(*lost, stage=LOST, reason="Timing"))
         self.goals += [*values, *days]
         self.expect += [Changed(Deal, deal.id, stage=LOST, reason=ANYTHING) for deal in lost]
-        return [*values, *days]
 
     def fill_in(self, book: Workbook) -> None:
-        entries = self._settle(book, False)
+        self._settle(book, False)
         if self.letters:
             lost = [each.deal for each in self.accounts if each.is_cancelled]
             after, papers = len(self.expect) + self.is_long, [paper for paper, _ in self.signed]
             facts = self.news(self.letters, after, Deal, File, files=papers)
             for fact in (*facts, *(fact for _, fact in self.signed)):
                 self.read(fact, "Late news may change an account.", book.file, *lost)
-            entries += self._settle(book, True)
+            self._settle(book, True)
         if self.is_long:
             self.dropped += [Dropped(Deal, self.expect[1].id), Dropped(File, book.file.id)]
-        self.expect.append(book.holding(entries))
+        self.expect.append(book.pattern())
 
 
 @template(

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from pixelgym_env.tasks.hard.templates.sales.planting import SalesOffice, impostor
+from pixelgym_env.tasks.hard.templates.sales.planting import SalesOffice
+from pixelgym_env.tasks.hard.workplace import impostor
 from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.crm.commands import Transfer
 from pixelgym_env.tasks.office.apps.crm.records import WON, Company, Deal, Ref
@@ -157,7 +158,7 @@ class _Redrawing(SalesOffice):
             says = f"Having slept on it, I am switching to {right}."
             says += f" Only {kept} stays as it was in my first choice." * (level == 3)
             last = self.mail(self.director, "", says, 6, after=last)
-        self.search_mail(subject)
+        self.search_from(self.director)
         self.read(see(last, says), "The director's last word says which map holds.", Company)
         for name in (right, wrong)[: 1 + (level == 3)]:
             shown = See("slides", At(deck.id, at[name]), name)

@@ -3,7 +3,8 @@
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from pixelgym_env.tasks.hard.templates.sales.planting import SalesOffice, Workbook
+from pixelgym_env.tasks.hard.templates.sales.planting import SalesOffice
+from pixelgym_env.tasks.hard.workbook import Workbook
 from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.answers import Names
 from pixelgym_env.tasks.office.apps.crm.commands import Create, Tag, Update
@@ -171,18 +172,18 @@ class _Intake(SalesOffice):
         self.read(self.rules[5], "The edition in force names the tag and the status.", Contact)
         self.read(self.rules[6], "The edition in force names a new contact's owner.", Contact)
         order = sorted(self.visitors, key=self.rows.__getitem__)
-        self.goals += [self.book.see(self.rows[each], 3) for each in order]
+        self.goals += [self.book.see("Scans", self.rows[each], 3) for each in order]
         for each in order:
-            note = self.book.see(self.rows[each], 5)
+            note = self.book.see("Scans", self.rows[each], 5)
             self.read(note, "The last note says if a visitor is taken in.", each.record or Contact)
         for each in order:
-            if (added := self.book.see(self.rows[each], 6)).text:
+            if (added := self.book.see("Scans", self.rows[each], 6)).text:
                 self.read(added, "What was added overrides the note.", each.record or Contact)
-        self.goals.append(self.book.see(1, 1, "Stand"))
+        self.goals.append(self.book.see("Stand", 1, 1))
 
     def read_the_calls(self) -> None:
         """Every known visitor has a call, from before the fair or after it."""
-        self.read(self.book.see(4, 1, "Stand"), "Only a call after this day counts.", Contact)
+        self.read(self.book.see("Stand", 4, 1), "Only a call after this day counts.", Contact)
         for kind, _, _, record in self.visitors:
             if record and kind != "namesake":
                 is_off = kind.startswith("rang")
@@ -207,7 +208,7 @@ class _Intake(SalesOffice):
             f"At the stand I put {one.name}'s note in {other.name}'s row, and the other way round."
         )
         muddle = self.mail(self.lead, "", says, 5)
-        self.search_mail(f"from:{self.lead.address}")
+        self.search_from(self.lead)
         for age in (3, 6):
             chat = self.mail(self.lead, "", says := self.aside(self.lead)[1], age)
             self.read(see(chat, says), "The lead's mail may override a scan.", Contact)

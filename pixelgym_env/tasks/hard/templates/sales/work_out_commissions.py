@@ -5,7 +5,8 @@ from datetime import date, timedelta
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from pixelgym_env.tasks.hard.templates.sales.planting import SalesOffice, Workbook
+from pixelgym_env.tasks.hard.templates.sales.planting import SalesOffice
+from pixelgym_env.tasks.hard.workbook import Workbook
 from pixelgym_env.tasks.office.app import See
 from pixelgym_env.tasks.office.apps.crm.commands import Update
 from pixelgym_env.tasks.office.apps.crm.records import LOST, WON, Company, Deal
@@ -282,21 +283,21 @@ def work_out_commissions(case: Case) -> Job:
     book = Workbook(work, f"{work.word} commissions", {quarter: rows})
     for rule in work.rules:
         work.read(rule, "The edition in force sets the rates and the bonus.", book.file, Deal)
-    work.goals.append(book.see(len(sellers), 0))
+    work.goals.append(book.see(quarter, len(sellers), 0))
     for app in ("slides", "mail", "crm"):
         if app == "mail" and case.difficulty > 1:
-            work.search_mail(f"from:{work.controller.address}")
+            work.search_from(work.controller)
         for fact, why in work.facts:
             if fact.app == app:
                 work.read(fact, why, book.file)
     work.book_refunds(book)
     entries = [
-        book.enter(at, column, str(figures[seller]))
+        book.fill(quarter, at, column, str(figures[seller]))
         for column, figures in enumerate((work.credit, pay), 1)
         for at, seller in enumerate(sellers, 1)
     ]
     work.goals += entries
-    work.expect.append(book.holding(entries))
+    work.expect.append(book.pattern())
     name = book.file.name
     asked = case.say(
         f"Work out the commissions for {quarter}, and do all that our Commission plan says. Enter "

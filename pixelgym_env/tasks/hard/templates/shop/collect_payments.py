@@ -3,9 +3,9 @@
 from decimal import Decimal
 from typing import NamedTuple
 
-from pixelgym_env.tasks.hard.post import arrives_idly, arrives_quietly
+from pixelgym_env.tasks.hard.midway import arrives_idly, arrives_quietly
 from pixelgym_env.tasks.hard.templates.shop import trading
-from pixelgym_env.tasks.hard.templates.shop.papers import Tables
+from pixelgym_env.tasks.hard.templates.shop.papers import workbook
 from pixelgym_env.tasks.hard.templates.shop.payment_stories import (
     Debt,
     Terms,
@@ -179,7 +179,7 @@ class _Books:
                 [str(trading.ago(work, each.age)), each.payer, each.reference, _amount(each, sheet)]
                 for each in entries
             ]
-        book = Tables(work, name, tables)
+        book = workbook(work, name, tables)
         for sheet, entries in self.entries.items():
             for at, each in enumerate(entries, 1):
                 if each.order:

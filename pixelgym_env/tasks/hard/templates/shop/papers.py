@@ -1,13 +1,11 @@
 """Planting the shop's workbooks and decks."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
+from pixelgym_env.tasks.hard.workbook import Tables, Workbook
 from pixelgym_env.tasks.hard.workplace import Workplace
 from pixelgym_env.tasks.office.app import See
-from pixelgym_env.tasks.office.apps.sheets.book import Book, Filter, Style
-from pixelgym_env.tasks.office.apps.sheets.ledgers import table_sheet
-from pixelgym_env.tasks.office.apps.sheets.places import Cell, Tab
+from pixelgym_env.tasks.office.apps.sheets.book import Filter
 from pixelgym_env.tasks.office.apps.slides import designs, seeding
 from pixelgym_env.tasks.office.apps.slides.deck import At, Deck, Slide
 from pixelgym_env.tasks.office.templates.files.stage import Stage
@@ -17,29 +15,11 @@ GRIDLINES = 8
 _GRID_GAP = 35
 
 
-class Tables:
-    """A new workbook with one table on each sheet. Row 0 of a table is its header."""
-
-    def __init__(
-        self,
-        work: Workplace,
-        name: str,
-        tables: Mapping[str, Sequence[Sequence[str]]],
-        left_on: Filter | None = None,
-    ) -> None:
-        """`left_on` is a filter that someone has left on the first sheet."""
-        header = Style(bold=True, fill=work.dice.choice(("grey", "blue", "green", "purple")))
-        first, *rest = (table_sheet(title, rows, header) for title, rows in tables.items())
-        filters = (left_on,) if left_on else ()
-        view = first.view._replace(is_frozen=True, has_buttons=True, filters=filters)
-        book, self._tables = Book((replace(first, view=view), *rest)), tables
-        with work.planting(Stage) as stage:
-            place, when = stage.anywhere(), stage.ago(0, 1)
-            self.file = stage.plant(place, f"{name}.xlsx", content=book, modified=when, size=11_400)
-
-    def see(self, sheet: str, row: int, column: int) -> See:
-        cell = Cell(Tab(self.file.id, sheet), row, column)
-        return See("sheets", cell, self._tables[sheet][row][column])
+def workbook(work: Workplace, name: str, tables: Tables, left_on: Filter | None = None) -> Workbook:
+    """The shop's workbooks lie anywhere on the drive, and have filter buttons."""
+    return Workbook(
+        work, name, tables, "anywhere", is_frozen=True, has_buttons=True, left_on=left_on
+    )
 
 
 class Presentation:
@@ -48,7 +28,7 @@ class Presentation:
     def __init__(
         self, work: Workplace, name: str, title: str, subtitle: str, slides: Sequence[Slide]
     ) -> None:
-        theme, _ = seeding.opening(work.dice, f"{name}.pptx")
+        theme, _ = work.opening(f"{name}.pptx")
         self._deck = Deck(seeding.numbered([designs.cover(theme, title, subtitle), *slides]), theme)
         with work.planting(Stage) as stage:
             place, when = stage.anywhere(), stage.ago(1, 9)

@@ -4,9 +4,9 @@ from collections import Counter
 from datetime import timedelta
 from typing import NamedTuple
 
-from pixelgym_env.tasks.hard.post import arrives_idly, arrives_quietly
+from pixelgym_env.tasks.hard.midway import arrives_idly, arrives_quietly, clue
 from pixelgym_env.tasks.hard.templates.shop import trading
-from pixelgym_env.tasks.hard.templates.shop.papers import Presentation, Tables, bar_chart
+from pixelgym_env.tasks.hard.templates.shop.papers import Presentation, bar_chart, workbook
 from pixelgym_env.tasks.hard.templates.shop.supplier_letters import FOLDER, RISE, plant_letters
 from pixelgym_env.tasks.hard.workplace import Workplace
 from pixelgym_env.tasks.office import content
@@ -262,7 +262,7 @@ class _Sale:
             rows.append(
                 [product.sku, product.name, money(cost * size), str(size), money(product.price)]
             )
-        book = Tables(work, f"{self.name} costs", {"Costs": rows})
+        book = workbook(work, f"{self.name} costs", {"Costs": rows})
         for at, product in places:
             work.read(book.see("Costs", at, 2), "The cost of a case gives the floor.", product)
         if spared:
@@ -270,7 +270,7 @@ class _Sale:
             costs |= plant_letters(work, quoted, risen, spared, self.guarded)
         return costs
 
-    def plant_dates(self) -> Discount:
+    def plant_dates(self) -> tuple[Discount, list[See]]:
         """Returns the discount. Once some prices have been changed, the closing day moves."""
         work, dice, planner = self.work, self.dice, self.planner
         with work.planting(Plan) as plan:
@@ -283,10 +283,13 @@ class _Sale:
         earlier = closes._replace(start=closes.start - back, end=closes.end - back)
         says = "The leaflets are late, so I have moved the end of the sale in Calendar."
         mail = work.arrives(planner, f"{self.name} sale", says, 2, Product, earlier=[earlier])
-        work.read(see(mail, says), "The closing day has moved.", Discount)
+        facts = [clue(work, see(mail, says), "The closing day has moved.", Discount)]
         for fact in (*plan.find(opens)[:2], plan.when(closes)[0]):
-            work.read(fact, "The events give the code's first and last day.", Discount)
-        return Discount(0, self.code, r.FREE_SHIPPING, 0, first, moved, 100 * self.terms.minimum)
+            facts.append(
+                clue(work, fact, "The events give the code's first and last day.", Discount)
+            )
+        minimum = 100 * self.terms.minimum
+        return Discount(0, self.code, r.FREE_SHIPPING, 0, first, moved, minimum), facts
 
 
 @template(
@@ -298,10 +301,10 @@ class _Sale:
     held_out=True,
 )
 def prepare_sale(case: Case) -> Job:
-    """Mark down the leading category by a plan's chart and margin floors, and create the sale's
-    discount code for the days in the calendar.
+    """Mark down the categories that a plan's chart picks out, within their margin floors, and
+    create the sale's discount code for the days in the calendar.
 
-    At level 3 the leading category keeps its prices, and all the others are marked down.
+    Those are the leading category at levels 1 and 2, and all the others at level 3.
     """
     sale = _Sale(case)
     work, prices = sale.work, {}
@@ -326,6 +329,8 @@ def prepare_sale(case: Case) -> Job:
     hot = [each for each in marked if each.category == sale.hot]
     cool = [each for each in marked if each not in hot]
     work.goals += [edits[each] for each in cool]
+    # The message about the dates is the first to arrive, although it is the last to be needed.
+    code, dates = sale.plant_dates() if case.difficulty > 1 else (None, [])
     if hot:
         arrives_idly(work, [sale.planner], len(cool) // 2)
         says = (
@@ -338,12 +343,11 @@ def prepare_sale(case: Case) -> Job:
         work.dropped += [Dropped(Product, case.dice.choice(each).id) for each in (cool[-8:], hot)]
     expect: list[Pattern] = [Changed(Product, key, price=price) for key, price in prices.items()]
     miss = work.goals[:-1]
-    if case.difficulty > 1:
-        code = sale.plant_dates()
+    if code:
+        work.goals += dates
         miss = [*work.goals, catalogue.SaveDiscount(code._replace(minimum=0))]
         work.goals.append(catalogue.SaveDiscount(code))
         expect.append(Added(Discount, **{n: getattr(code, n) for n in Discount._fields[1:]}))
-    work.later.sort(key=lambda each: each.after)
     title, what = f'"{sale.name} sale plan"', case.level("prices", *["prices and the code"] * 2)
     asked = case.say(
         f"Get Orders ready for the {sale.name} sale: set the {what} as the latest version of the "

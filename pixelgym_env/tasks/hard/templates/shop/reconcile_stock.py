@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import NamedTuple
 
-from pixelgym_env.tasks.hard.post import arrives_idly, arrives_quietly
+from pixelgym_env.tasks.hard.midway import arrives_idly, arrives_quietly
 from pixelgym_env.tasks.hard.templates.shop import trading, wording
-from pixelgym_env.tasks.hard.templates.shop.papers import Presentation, Tables
+from pixelgym_env.tasks.hard.templates.shop.papers import Presentation, workbook
 from pixelgym_env.tasks.hard.workplace import Workplace
 from pixelgym_env.tasks.office.apps.orders import records as r
 from pixelgym_env.tasks.office.apps.orders.catalogue import Adjust
@@ -122,7 +122,7 @@ class _Stocktake:
         tables = {"Count": lines, "Box sizes": sizes}
         tables |= {"Recounts": recounts} if self.level > 1 else {}
         left_on = Filter(5, tuple(sorted(usual))) if hidden else None
-        book = Tables(work, f"{self.name} stock count", tables, left_on)
+        book = workbook(work, f"{self.name} stock count", tables, left_on)
         for at, each in enumerate(tallies, 1):
             why = "A filter hides this line." if each in hidden else "This is a line of the count."
             work.read(book.see("Count", at, 3), why, each.product)

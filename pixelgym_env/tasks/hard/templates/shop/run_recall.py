@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from pixelgym_env.tasks.hard.post import arrives_quietly, at_length, posting
+from pixelgym_env.tasks.hard.midway import arrives_quietly
+from pixelgym_env.tasks.hard.pleasantries import at_length
 from pixelgym_env.tasks.hard.templates.shop import trading, wording
-from pixelgym_env.tasks.hard.templates.shop.papers import Tables
+from pixelgym_env.tasks.hard.templates.shop.papers import workbook
 from pixelgym_env.tasks.hard.workplace import Workplace, has_written_to
 from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.answers import Number
@@ -241,12 +242,11 @@ class _Recall:
         with work.planting(Scene) as scene:
             work.goals.append(scene.search(f"from:{quoted(self.agent.name)}"))
             folders = [scene.somewhere() for _ in talk]
-        with posting(work) as post:
-            for (subject, point), folder in zip(talk, folders, strict=True):
-                days = 3 if point == says else dice.between(3, 6)
-                mail = post.mail(self.agent, folder, days, subject, at_length(dice, point))
-                why = "Any of the supplier's letters may change the recall."
-                work.read(see(mail, point), why, *[Order, "answer"] * (point == says))
+        for (subject, point), folder in zip(talk, folders, strict=True):
+            days = 3 if point == says else dice.between(3, 6)
+            mail = work.post(self.agent, subject, at_length(dice, point), days, folder, read=True)
+            why = "Any of the supplier's letters may change the recall."
+            work.read(see(mail, point), why, *[Order, "answer"] * (point == says))
 
     def plant_log(self) -> None:
         """Other products have lots with the same numbers."""
@@ -259,7 +259,7 @@ class _Recall:
                 for at, (product, _) in enumerate(order.lines):
                     lot = sale.lot if sale and not at else self.dice.between(-3, 11)
                     rows.append([str(order.number), product.sku, self.lot(lot)])
-        book = Tables(work, self.log, {"Picked": rows})
+        book = workbook(work, self.log, {"Picked": rows})
         for at, order in places:
             work.read(book.see("Picked", at, 2), "The log gives this order's lot.", order)
 

@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from pixelgym_env.tasks.hard.post import arrives_quietly, at_length, posting
+from pixelgym_env.tasks.hard.midway import arrives_quietly
 from pixelgym_env.tasks.hard.templates.shop import trading, wording
-from pixelgym_env.tasks.hard.templates.shop.papers import Tables
+from pixelgym_env.tasks.hard.templates.shop.papers import workbook
 from pixelgym_env.tasks.hard.templates.shop.return_stories import (
     BROKEN,
     CLAIMS,
@@ -210,28 +210,24 @@ def _plant_mail(work: Workplace, requests: list[_Request]) -> None:
         scene.put(folder := Folder(scene.store[Folder].new_id(), _FOLDER))
         work.goals.append(scene.visit(Place(key=folder.id)))
 
-    def told(point: str) -> str:
-        return at_length(dice, point) if work.case.difficulty == 3 else point
-
-    with posting(work) as post:
-        for each in sorted(requests, key=lambda each: (each.twist == "misfiled", each.age)):
-            place = dice.choice((INBOX, ARCHIVE)) if each.twist == "misfiled" else folder.id
-            name, address, _ = each.order.customer
-            if each.twist == "stranger":
-                address = address.replace("@", f"{dice.between(11, 99)}@")
-            sender, claim = trading.outsider(name, address), CLAIMS[each.claim or each.finding]
-            wish = f"{each.asked} of the {each.product.name.lower()}"
-            says = f"{dice.choice(claim)} I am sending back {wish}, and would like a refund."
-            subject = dice.choice(("Return from order", "About order", "Refund for order"))
-            subject += f" {each.order.name}"
-            mail = post.mail(sender, place, each.age, subject, told(says))
-            why = "The request shows its sender, its date and how many units are asked for."
-            work.read(see(mail, wish), why, *each.subjects)
-            if each.twist == "stranger":
-                work.read(see(mail, address), "The order has another address.", each.order)
-            for turn, text in enumerate(each.replies):
-                reply = post.mail(sender, place, 2 - turn, mail, told(text))
-                work.read(see(reply, text), "The customer's last word counts.", *each.subjects)
+    for each in sorted(requests, key=lambda each: (each.twist == "misfiled", each.age)):
+        place = dice.choice((INBOX, ARCHIVE)) if each.twist == "misfiled" else folder.id
+        name, address, _ = each.order.customer
+        if each.twist == "stranger":
+            address = address.replace("@", f"{dice.between(11, 99)}@")
+        sender, claim = trading.outsider(name, address), CLAIMS[each.claim or each.finding]
+        wish = f"{each.asked} of the {each.product.name.lower()}"
+        says = f"{dice.choice(claim)} I am sending back {wish}, and would like a refund."
+        subject = dice.choice(("Return from order", "About order", "Refund for order"))
+        subject += f" {each.order.name}"
+        mail = work.post(sender, subject, work.told(says), each.age, place, read=True)
+        why = "The request shows its sender, its date and how many units are asked for."
+        work.read(see(mail, wish), why, *each.subjects)
+        if each.twist == "stranger":
+            work.read(see(mail, address), "The order has another address.", each.order)
+        for turn, text in enumerate(each.replies):
+            reply = work.post(sender, mail, work.told(text), 2 - turn, place, read=True)
+            work.read(see(reply, text), "The customer's last word counts.", *each.subjects)
 
 
 def _plant_log(work: Workplace, name: str, requests: list[_Request]) -> None:
@@ -241,7 +237,7 @@ def _plant_log(work: Workplace, name: str, requests: list[_Request]) -> None:
     for each in back:
         finding = dice.choice(FINDINGS[each.finding])
         rows.append([each.order.customer.name, each.product.name, str(each.received), finding])
-    book = Tables(work, name, {"Parcels": rows})
+    book = workbook(work, name, {"Parcels": rows})
     for at, each in enumerate(back, 1):
         why = "The log says how many units came back, and in what state."
         work.read(book.see("Parcels", at, 3), why, *each.subjects)

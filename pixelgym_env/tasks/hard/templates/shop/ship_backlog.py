@@ -3,7 +3,8 @@
 from collections import Counter
 from typing import Any, NamedTuple
 
-from pixelgym_env.tasks.hard.post import arrives_quietly, at_length, posting
+from pixelgym_env.tasks.hard.midway import arrives_quietly
+from pixelgym_env.tasks.hard.pleasantries import at_length
 from pixelgym_env.tasks.hard.templates.shop import backlog_stories as stories
 from pixelgym_env.tasks.hard.templates.shop import trading, wording
 from pixelgym_env.tasks.hard.templates.shop.papers import GRIDLINES, Presentation, bar_chart
@@ -165,16 +166,17 @@ class _Shortage:
         talks = stories.letters(dice, *(day_text(trading.ago(work, n)) for n in (-4, 1)))
         work.store = work.store.put(folder := Folder(work.store[Folder].new_id(), _FOLDER))
         facts = []
-        with posting(work) as post:
-            for order, (is_off, talk) in zip(dice.sample(plain, len(talks)), talks, strict=True):
-                sender, about = trading.outsider(*order.customer[:2]), f"Order {order.name}"
-                age = dice.between(len(talk), 5)
-                mail = post.mail(sender, folder.id, age, about, at_length(dice, talk[0]))
-                for turn, says in enumerate(talk[1:], 1):
-                    mail = post.mail(sender, folder.id, age - turn, mail, at_length(dice, says))
-                facts.append((mail, talk[-1], order))
-                if is_off:
-                    self.waiting.remove(order)
+        for order, (is_off, talk) in zip(dice.sample(plain, len(talks)), talks, strict=True):
+            sender, about = trading.outsider(*order.customer[:2]), f"Order {order.name}"
+            age = dice.between(len(talk), 5)
+            mail = work.post(sender, about, at_length(dice, talk[0]), age, folder.id, read=True)
+            for turn, says in enumerate(talk[1:], 1):
+                mail = work.post(
+                    sender, mail, at_length(dice, says), age - turn, folder.id, read=True
+                )
+            facts.append((mail, talk[-1], order))
+            if is_off:
+                self.waiting.remove(order)
         work.goals.append(See("mail", MailPlace(key=folder.id), _FOLDER[:7]))
         for mail, says, order in sorted(facts, key=lambda each: each[0].when, reverse=True):
             work.read(see(mail, says), "The customer's last word counts.", order, "answer")

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from pixelgym_env.tasks.hard.post import at_length, posting
+from pixelgym_env.tasks.hard.pleasantries import at_length
 from pixelgym_env.tasks.hard.templates.shop import trading
 from pixelgym_env.tasks.hard.workplace import Workplace
 from pixelgym_env.tasks.office.app import See
@@ -60,13 +60,12 @@ def plant_letters(
     agents = {firm: trading.agent_of(work, firm) for firm in firms}
     work.store = work.store.put(folder := Folder(work.store[Folder].new_id(), FOLDER))
     work.goals.append(See("mail", Place(key=folder.id), FOLDER[:7]))
-    with posting(work) as post:
-        for firm, points, products in dice.sample(threads):
-            # Idle letters are the oldest, so that none reads as taking a new cost back.
-            age = dice.between(6, 10) if products else dice.between(11, 14)
-            subject, mail = dice.choice(_SUBJECTS).format(firm), None
-            for turn, point in enumerate(points):
-                says = at_length(dice, point)
-                mail = post.mail(agents[firm], folder.id, age - turn, mail or subject, says)
-                work.read(see(mail, point), "A new cost counts once it is in force.", *products)
+    for firm, points, products in dice.sample(threads):
+        # Idle letters are the oldest, so that none reads as taking a new cost back.
+        age = dice.between(6, 10) if products else dice.between(11, 14)
+        subject, mail = dice.choice(_SUBJECTS).format(firm), None
+        for turn, point in enumerate(points):
+            says = at_length(dice, point)
+            mail = work.post(agents[firm], mail or subject, says, age - turn, folder.id, read=True)
+            work.read(see(mail, point), "A new cost counts once it is in force.", *products)
     return {each: quoted[each] for each in (plain, paired)}

@@ -170,7 +170,7 @@ class _Trip(EventDesk):
         says += self._home(self.days[-2 if self.level > 1 else -1], self.first_back)
         booking = self.mail(agent, f"Your trip to {city}", says, 11)
         first, *_, last = self.kinds
-        self.search_mail(f"trip {city}")
+        self.search_mail(city)
         self.read_mail(booking, "It says when the trip begins.", first, last, *outside)
         if self.level > 1:
             says = "The airline has dropped your flight home. The new one is "
@@ -195,6 +195,7 @@ class _Trip(EventDesk):
                 says = f"I am on leave that week too. {cover.name} looks after my accounts."
                 note = self.mail(owner, f"Your trip to {city}, and my clients", says, 6)
                 self.read_mail(note, "A client's owner names a stand-in.", event)
+        self.goals += map(see, self.clients)
         with self.planting(Planter) as crm:
             for event, company in self.clients.items():
                 deals = self._deals(crm, company, self.kinds[event] != "small")

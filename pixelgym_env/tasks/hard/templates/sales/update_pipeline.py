@@ -13,7 +13,7 @@ from pixelgym_env.tasks.office.expectations import Changed
 from pixelgym_env.tasks.office.people import Contact
 from pixelgym_env.tasks.office.template import Case, Job, template
 from pixelgym_env.tasks.office.templates.calendar import planting as calendar
-from pixelgym_env.tasks.office.templates.crm.planting import Planter, counting, listing
+from pixelgym_env.tasks.office.templates.crm.planting import Planter, counting, listing, row
 from pixelgym_env.tasks.office.templates.mail.planting import see
 from pixelgym_env.tasks.office.twists import Dropped
 
@@ -203,10 +203,11 @@ class _Pipeline(SalesOffice):
             self.read(rule, "The handbook says whose word counts, and what it means.", Deal)
         self.read(self.rules[5], "The edition in force weights the stages.", "answer")
         theirs = listing(Deal, ("owner", "is", self.rep.id))
+        by_name = sorted(self.ends, key=lambda each: each.name)
         starts = {
             "mail": [],
             "calendar": [calendar.search("Deal review")],
-            "crm": [counting(theirs)],
+            "crm": [counting(theirs), *(row(theirs, each) for each in by_name)],
         }
         for app, start in starts.items():
             self.goals += start

@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import NamedTuple
 
-from pixelgym_env.tasks.hard.midway import arrives_idly, arrives_quietly
+from pixelgym_env.tasks.hard.midway import arrives_idly, arrives_quietly, clue
 from pixelgym_env.tasks.hard.templates.shop import trading
 from pixelgym_env.tasks.hard.templates.shop.papers import workbook
 from pixelgym_env.tasks.hard.templates.shop.payment_stories import (
@@ -15,7 +15,7 @@ from pixelgym_env.tasks.hard.templates.shop.payment_stories import (
 from pixelgym_env.tasks.hard.workplace import Workplace
 from pixelgym_env.tasks.office import content
 from pixelgym_env.tasks.office.answers import Number
-from pixelgym_env.tasks.office.app import Command
+from pixelgym_env.tasks.office.app import Command, See
 from pixelgym_env.tasks.office.apps.mail.records import INBOX
 from pixelgym_env.tasks.office.apps.orders import records as r
 from pixelgym_env.tasks.office.apps.orders.commands import Cancel, MarkPaid, Tag
@@ -134,8 +134,9 @@ class _Books:
                 cents, debt.received = -(-order.total * 100 // self.terms.rate), order.total
                 self.entries[_EUROS] = [_Entry(5, payer, f"Order {order.number}", cents, order)]
 
-    def enter_advice(self) -> None:
-        """One line pays one order in full and another in part."""
+    def enter_advice(self) -> list[See]:
+        """One line pays one order in full and another in part. Returns the goals of reading the
+        advice, whose code is on the statement."""
         work, dice = self.work, self.dice
         whole, part = self.by_story["advised in full"], self.by_story["advised in part"]
         whole.received, part.received = whole.order.total, part.order.total // 300 * 200
@@ -147,9 +148,9 @@ class _Books:
         with work.planting(Scene) as scene:
             sender, subject = trading.agent_of(work, firm), f"Remittance advice {code}"
             mail = scene.mail(sender, scene.somewhere(), 2, says, subject=subject)
-            work.goals.append(scene.search(code))
-        for order, text in shares.items():
-            work.read(see(mail, text), "The advice splits one payment.", order, "answer")
+            search = scene.search(code)
+        why = "The advice splits one payment."
+        return [search, *(clue(work, see(mail, t), why, o, "answer") for o, t in shares.items())]
 
     def enter_others(self) -> None:
         """Receipts for orders that are paid already, and the firm's outgoings."""
@@ -252,11 +253,13 @@ def collect_payments(case: Case) -> Job:
         work.read(rule, "The edition in force says what becomes of an order.", Order, "answer")
     books.plant_orders()
     books.enter_payments()
+    advice = []
     if case.difficulty == 3:
-        books.enter_advice()
+        advice = books.enter_advice()
         books.plant_claim()
     books.enter_others()
     books.plant_statement(name)
+    work.goals += advice
     if late := books.by_story.get("topped up"):
         rest = late.order.total - late.received - books.terms.slack - 100 * dice.between(1, 6)
         late.received += rest

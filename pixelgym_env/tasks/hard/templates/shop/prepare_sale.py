@@ -271,7 +271,8 @@ class _Sale:
         return costs
 
     def plant_dates(self) -> tuple[Discount, list[See]]:
-        """Returns the discount. Once some prices have been changed, the closing day moves."""
+        """Returns the discount, and the goals of reading its days. Once some prices have been
+        changed, the closing day moves."""
         work, dice, planner = self.work, self.dice, self.planner
         with work.planting(Plan) as plan:
             days = plan.workdays(3, 30)

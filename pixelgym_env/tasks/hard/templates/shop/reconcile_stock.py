@@ -232,7 +232,7 @@ class _Stocktake:
         orders = trading.book_orders(
             work, drafts, lambda o: swap(o) if o.placed.date() >= day else o
         )
-        work.goals.append(search(", ".join(str(each.number) for each in orders)))
+        work.goals.append(search(", ".join(each.sku for each in self.products)))
         for order in sorted(orders, reverse=True):
             sold = [product for product, _ in order.lines]
             why = "An order counts if it came after the count and is not cancelled."

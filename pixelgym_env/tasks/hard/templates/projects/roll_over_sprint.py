@@ -234,7 +234,7 @@ class _Sprint:
             named.append((second, present, see(board.tell(second, subject, says, 6), says)))
             says = f"{second.name} has agreed to step in for me."
             named.append((split, present, see(board.tell(split, subject, says, 4), says)))
-        self.work.search_mail(f'"{self.next_name}"')
+        self.work.search_mail("subject:sprint")
         for person, cover, fact in named:
             self.work.read(fact, "The latest message names the stand-in.", *self._held_by(person))
             self.owners |= dict.fromkeys(self._held_by(person), cover)

@@ -23,6 +23,7 @@ from pixelgym_env.tasks.office.templates.writer import planting as writer
 from pixelgym_env.tasks.office.twists import Bait, Clue, Dropped, Goal, Later, Strip, Subject
 
 P = TypeVar("P")
+_REPLACES = "It replaces all earlier ones, for past periods too."
 
 
 class Workplace:
@@ -56,7 +57,7 @@ class Workplace:
     def rulebook(self, title: str, rules: Sequence[str], outdated: Sequence[str]) -> list[See]:
         """Plant a document of rules, and an earlier edition. Returns the fact of each rule.
 
-        Each edition says from when it holds. Their files' names and dates do not tell them apart.
+        Each edition gives its number and date. Their files' names and dates do not tell them apart.
         """
         dice, today = self.dice, self.store.now.date()
         number, age = dice.between(2, 6), dice.between(10, 60)
@@ -66,7 +67,7 @@ class Workplace:
         with self.planting(Stage) as stage:
             for (lines, edition, days), name in zip(editions, names, strict=False):
                 page, since = writer.Manuscript(title), day_text(today - timedelta(days))
-                page.paragraph(f"Edition {edition}. It replaces all earlier ones from {since}.")
+                page.paragraph(f"Edition {edition}, of {since}. {_REPLACES}")
                 page.heading("Rules")
                 places = page.items(lines)
                 place = stage.anywhere(), name, stage.ago(1, 9)

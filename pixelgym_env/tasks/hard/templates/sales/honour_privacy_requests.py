@@ -78,7 +78,6 @@ _CHATS = (
     "Wanted directions to our showroom.",
     "Asked whether we had moved offices. We have not.",
 )
-_STOP = ("stop", "taken back", "namesake", "raised", "junked", "second address")
 _STOP = (
     "Your offers fill my inbox. I would be glad not to get any more.",
     "There is no need to delete anything, but spare me the promotions from now on.",
@@ -127,7 +126,7 @@ def _rules(address: str, days: int, mark: str) -> list[str]:
         "We must keep the contact of a deal that is open, or that was won in the last "
         f"{days} days. If such a person asks for erasure, tick No marketing instead, "
         "and report them.",
-        "On the campaign's list, everyone who has been ticked or deleted gets the word "
+        "On the campaign's list, everyone whom you tick or delete gets the word "
         f"{mark} under Send. Their rows stay.",
     ]
 

@@ -75,6 +75,8 @@ class ItemSummary:
     kind: str
     cluster: str
     size: tuple[int, int]
+    polygon: Annotated[tuple[tuple[float, float], ...] | None, _IF_SET] = None
+    """The target's outline, where it is not a box."""
 
 
 class RecordedVerdict(BaseModel):

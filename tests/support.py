@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+import re
 import runpy
 from pathlib import Path
 
@@ -158,10 +159,16 @@ def write_run(folder, episodes, **fields):
     folder.mkdir()
     versions = {"tasks": {}, "renderer": 1}
     run = store.RunFolder(folder)
-    run.begin(Manifest(model="scripted", episodes=len(episodes), versions=versions, **fields))
+    fields = {"model": "scripted"} | fields
+    run.begin(Manifest(episodes=len(episodes), versions=versions, **fields))
     for index, episode in enumerate(episodes):
         run.save(index, episode)
     return folder
+
+
+def page_data(report, name):
+    """One piece of a report's data: `run`, or an episode such as `episode0`."""
+    return json.loads(re.search(f'id="{name}">(.*?)</script>', report.read_text("utf-8"))[1])
 
 
 def broken(episode, kind):

@@ -50,6 +50,7 @@ INPUTS = {
 }
 # The command's other arguments, and for a folder the names that the command writes in it.
 OUTPUTS = {
+    "compare --out": ([RUN, RUN], []),
     "compare --plot": ([RUN, RUN], []),
     "demo --out": ([], ["report.html", "replay.gif"]),
     "eval --out": (["--model", "oracle", *ONE_TASK], ["run.json", ".lock"]),

@@ -1,18 +1,29 @@
-"""Compare two runs on the same tasks, or two columns of a CSV of paired outcomes."""
+"""Compare runs on the same tasks, or two columns of a CSV of paired outcomes."""
 
 import argparse
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pixelgym_env.cli.arguments import add_json, new_file, show
+from pixelgym_env.cli.report import add_picture_room
+
+if TYPE_CHECKING:
+    from pixelgym_env.reports.comparison import Pairing
+
+Result = tuple[dict[str, Any], list[str]]
+"""What is printed with `--json`, and without it."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("a", metavar="A", type=Path, help="a run, or a CSV")
-    parser.add_argument("b", metavar="B", type=Path, nargs="?", help="another run")
+    parser.add_argument("others", metavar="B", type=Path, nargs="*", help="one or more other runs")
     parser.add_argument("--columns", nargs=2, metavar=("A", "B"), help="the CSV's outcomes")
     parser.add_argument("--cluster", help="the CSV's column of clusters")
-    parser.add_argument("--plot", type=new_file, default="compare.png", help="default: compare.png")
+    parser.add_argument(
+        "--plot", type=new_file, default="compare.png", help="for two runs (default: compare.png)"
+    )
+    parser.add_argument("--out", type=new_file, help="an HTML file of the tasks that differ")
+    add_picture_room(parser)
     add_json(parser)
 
 
@@ -22,29 +33,67 @@ def _pairs(count: int) -> str:
 
 def run(args: argparse.Namespace) -> int:
     from pixelgym_env.reports import comparison, outcomes_csv
+
+    if bool(args.others) == bool(args.columns) or (args.others and args.cluster):
+        raise ValueError("give two runs or more, or one CSV with --columns A B")
+    if args.columns and args.out:
+        raise ValueError("a CSV holds no episodes to show; leave out --out")
+    if len(args.others) < 2:
+        comparison.PLOT.check(args.plot)
+    if args.columns:
+        pairing = comparison.Pairing(outcomes_csv.read(args.a, args.columns, args.cluster))
+        show(args, *_of_two(pairing, args.columns, {}, None, args.plot))
+    else:
+        show(args, *_of_runs(args))
+    return 0
+
+
+def _of_runs(args: argparse.Namespace) -> Result:
+    from pixelgym_env.reports import comparison, comparison_page, report, standings
     from pixelgym_env.runs import reading
 
-    if bool(args.b) == bool(args.columns) or (args.b and args.cluster):
-        raise ValueError("give two runs, or one CSV with --columns A B")
-    comparison.PLOT.check(args.plot)
-    if args.columns:
-        names, differing, revision = args.columns, {}, None
-        pairing = comparison.Pairing(outcomes_csv.read(args.a, args.columns, args.cluster))
+    if len(args.others) >= len(standings.LETTERS):
+        raise ValueError(
+            f"{len(args.others) + 1} runs are too many; give {len(standings.LETTERS)} at most"
+        )
+    if args.out:
+        report.REPORT.check(args.out, "--out")
+    paths = args.a, *args.others
+    runs = [reading.open_run(path) for path in paths]
+    names = [standings.name_of(*each) for each in zip(paths, runs, strict=True)]
+    matched, revision = comparison.matched(runs), comparison.shared_revision(*runs)
+    found = standings.standings(runs, names, matched)
+    if len(runs) == 2:
+        differing = found.rows[1]["differing_options"]
+        result, lines = _of_two(matched.pairing(), names, differing, revision, args.plot)
     else:
-        runs = reading.open_run(args.a), reading.open_run(args.b)
-        names = [
-            f"{path} ({'an ORACLE' if each.manifest.oracle else each.manifest.model})"
-            for path, each in zip((args.a, args.b), runs, strict=True)
-        ]
-        pairing = comparison.paired(*runs)
-        differing = comparison.differing_options(*runs)
-        revision = comparison.shared_revision(*runs)
+        result = {"tasks": len(matched.tasks), "left_out": matched.left_out, "runs": found.rows}
+        lines = standings.as_lines(found)
+        if revision:
+            result["revision"] = revision
+            lines.append(f"All runs are of office revision {revision} (a preview).")
+    if args.out:
+        comparison_page.write(found, args.out, args.picture_mb)
+        return result | {"report": str(args.out)}, [*lines, f"Report: {args.out}"]
+    hint = "To see the tasks that differ side by side, add --out compare.html"
+    return result, lines + [hint] * any(task.differs for task in matched.tasks)
+
+
+def _of_two(
+    pairing: "Pairing",
+    names: list[str],
+    differing: dict[str, Any],
+    revision: int | None,
+    plot: Path,
+) -> Result:
+    from pixelgym_env.reports import comparison, standings
+
     pairs, left_out, repeats, short = pairing
     result = comparison.compare(pairs)
-    comparison.plot(result, names, args.plot)
+    comparison.plot(result, names, plot)
 
     def interval(name: str, of: dict[str, Any] = result) -> str:
-        return "[{:+.3f}, {:+.3f}]".format(*of[name]) if of[name] else "none"
+        return standings.interval(of[name])
 
     unit, test = ("example", "McNemar") if repeats == (1, 1) else ("task", "sign test")
     lines = [
@@ -88,5 +137,4 @@ def run(args: argparse.Namespace) -> int:
     if revision:
         lines.append(f"Both runs are of office revision {revision} (a preview).")
         more["revision"] = revision
-    show(args, result | apart | more | {"plot": str(args.plot)}, [*lines, f"Plot: {args.plot}"])
-    return 0
+    return result | apart | more | {"plot": str(plot)}, [*lines, f"Plot: {plot}"]

@@ -1,4 +1,4 @@
-"""Summarise a run, and write one HTML file that steps through its episodes."""
+"""Summarise a run, and write one HTML file to find and step through its episodes."""
 
 import argparse
 from pathlib import Path
@@ -10,14 +10,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="RUN", type=Path, help="from `pixelgym eval` or vf-eval")
     parser.add_argument("--out", type=new_file, help="the HTML file (default: RUN/report.html)")
     parser.add_argument("--no-html", action="store_true", help="only print the figures")
+    add_picture_room(parser)
+    parser.add_argument("--by-tag", action="store_true", help="list tags in place of templates")
+    add_json(parser)
+
+
+def add_picture_room(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--picture-mb",
         type=whole_number(0, 2000),
         default=200,
         help="room for frames (default: 200)",
     )
-    parser.add_argument("--by-tag", action="store_true", help="list tags in place of templates")
-    add_json(parser)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -128,7 +128,12 @@ class Question(Chat):
         covered = not (self.request.marked and item.target) or bool(self._right_marks())
         return fields | {
             "item": ItemSummary(
-                item.id, item.instruction, item.kind, item.cluster, self.request.size
+                item.id,
+                item.instruction,
+                item.kind,
+                item.cluster,
+                self.request.size,
+                item.polygon or None,
             ),
             "metrics": {"covered": int(covered)},
             "verdict": RecordedVerdict(

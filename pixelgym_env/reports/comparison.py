@@ -44,28 +44,61 @@ class Pairing(NamedTuple):
     """How many of the pairs rest on fewer episodes than the repeats, in one of the runs."""
 
 
-def paired(first: Run, second: Run) -> Pairing:
+class MatchedTask(NamedTuple):
+    key: object
+    outcomes: tuple[float, ...]
+    """The task's outcome in each run."""
+    cluster: str
+    template: str | None
+    held_out: bool | None
+
+    @property
+    def differs(self) -> bool:
+        return len(set(self.outcomes)) > 1
+
+
+class Matched(NamedTuple):
+    """The tasks that were scored in every run."""
+
+    tasks: list[MatchedTask]
+    left_out: int
+    repeats: tuple[int, ...]
+    short: int
+
+    def pairing(self) -> Pairing:
+        """The first two runs."""
+        pairs = [Pair(t.outcomes[0], t.outcomes[1], t.cluster, t.held_out) for t in self.tasks]
+        return Pairing(pairs, self.left_out, (self.repeats[0], self.repeats[1]), self.short)
+
+
+def matched(runs: Sequence[Run]) -> Matched:
     """An overflow counts as a lost episode, and any other error is left out."""
-    shared_revision(first, second)
-    _check_same_files(first, second)
-    a, b = _by_task(first), _by_task(second)
-    if a.keys() != b.keys():
-        raise ValueError(
-            f"the runs are not paired: {len(a.keys() & b.keys())} tasks are in both, "
-            f"of {len(a)} and {len(b)}; finish both with the same task, split, seed, difficulty, "
-            f"salt and -n{_differing_versions(first, second)}"
-        )
-    tasks = ((a[task][0], b[task][0], *a[task][1:]) for task in sorted(a, key=repr))
-    both = [each for each in tasks if each[0].counted and each[1].counted]
-    pairs = [Pair(_outcome(x), _outcome(y), cluster, held) for x, y, cluster, held in both]
-    if not pairs:
-        raise ValueError("no task was scored in both runs; run `pixelgym eval` again")
-    ours, theirs = (
-        group_size((each[0] for each in found.values()), run.manifest.repeats)
-        for found, run in ((a, first), (b, second))
+    shared_revision(*runs)
+    _check_same_files(*runs)
+    first, *_ = found = [_by_task(run) for run in runs]
+    for run, other in zip(runs, found, strict=True):
+        if first.keys() != other.keys():
+            which = f"{runs[0].path} and {run.path}" if len(runs) > 2 else "the runs"
+            raise ValueError(
+                f"{which} are not paired: {len(first.keys() & other.keys())} tasks are in both, "
+                f"of {len(first)} and {len(other)}; finish both with the same task, split, seed, "
+                f"difficulty, salt and -n{_differing_versions(runs[0], run)}"
+            )
+    repeats = tuple(
+        group_size((each[0] for each in by_task.values()), run.manifest.repeats)
+        for by_task, run in zip(found, runs, strict=True)
     )
-    short = sum(x.counted < ours or y.counted < theirs for x, y, *_ in both)
-    return Pairing(pairs, len(a) - len(pairs), (ours, theirs), short)
+    tasks, short = [], 0
+    for key in sorted(first, key=repr):
+        groups, (_, cluster, held_out) = [each[key][0] for each in found], first[key]
+        if all(each.counted for each in groups):
+            outcomes = tuple(map(_outcome, groups))
+            tasks.append(MatchedTask(key, outcomes, cluster, groups[0].template, held_out))
+            short += any(each.counted < size for each, size in zip(groups, repeats, strict=True))
+    if not tasks:
+        every = "both runs" if len(runs) == 2 else "all the runs"
+        raise ValueError(f"no task was scored in {every}; run `pixelgym eval` again")
+    return Matched(tasks, len(first) - len(tasks), repeats, short)
 
 
 def _outcome(group: Group) -> float:

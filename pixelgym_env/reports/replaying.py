@@ -38,6 +38,13 @@ def _why_not_its_schema(record: EpisodeRecord) -> str | None:
     return None if is_same else f"{record.family} has changed since; {remedy}"
 
 
+def has_its_program(record: EpisodeRecord) -> bool:
+    """Whether the episode is of a classic or plug-in family that is installed in that version."""
+    if record.revision is not None or record.is_web or record.family not in FAMILIES:
+        return False
+    return FAMILIES[record.family].version == record.task_version
+
+
 def check_replayable(record: EpisodeRecord) -> None:
     if reason := why_not_replayable(record):
         raise ValueError(f"episode {record.index} cannot be played again: {reason}")

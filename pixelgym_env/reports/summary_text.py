@@ -1,5 +1,6 @@
 """A run's summary figures as words and tables, for the terminal and the report page."""
 
+import unicodedata
 from typing import Any
 
 from pixelgym_env.chat import shaping
@@ -56,20 +57,31 @@ def _pass_table(
     return ["", head, *(row(n, each["complete_groups"], *shares(each)) for n, each in named), ""]
 
 
+def printable(name: str) -> str:
+    """A name as it was typed, in any script. Only what could control a terminal is escaped."""
+    unsafe = ("Cc", "Cs", "Zl", "Zp")
+    return "".join(ascii(c)[1:-1] if unicodedata.category(c) in unsafe else c for c in name)
+
+
+def player(model: str, is_oracle: bool) -> str:
+    return "An ORACLE, which reads the answers" if is_oracle else printable(model)
+
+
 def heading(figures: dict[str, Any]) -> str:
     """Who played, and through which interface."""
-    model = (
-        "An ORACLE, which reads the answers" if figures["oracle"] else ascii(figures["model"])[1:-1]
-    )
-    setting = [
+    return f"{player(figures['model'], figures['oracle'])}; {', '.join(setting(figures))}"
+
+
+def setting(figures: dict[str, Any]) -> list[str]:
+    parts = [
         figures["condition"] or figures["interface"],
         *(words for (name, value), words in _NOT_DEFAULT.items() if figures[name] == value),
     ]
     if "difficulties" in figures:
-        setting.append(f"difficulty {' and '.join(map(str, figures['difficulties']))}")
+        parts.append(f"difficulty {' and '.join(map(str, figures['difficulties']))}")
     if "revision" in figures:
-        setting.append(f"office revision {figures['revision']} (a preview)")
-    return f"{model}; {', '.join(setting)}"
+        parts.append(f"office revision {figures['revision']} (a preview)")
+    return parts
 
 
 def rows(figures: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:
@@ -99,22 +111,33 @@ def tag_rows(figures: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:
 
 def remarks(figures: dict[str, Any]) -> list[str]:
     """The lines under the table: repeats, progress, causes, errors, cost and any warnings."""
-    lines = [*_on_repeats(figures), *_on_progress(figures)]
+    lines = [*on_repeats(figures), *_on_progress(figures)]
     for title, name in (("Failed episodes, by cause", "causes"), ("Errors", "error_kinds")):
         if counts := [f"{n} {kind.replace('_', ' ')}" for kind, n in figures[name].items()]:
             lines.append(f"{title}: {', '.join(counts)}")
-    notes = {
+    return [*lines, *notes(figures), *warnings(figures)]
+
+
+def notes(figures: dict[str, Any]) -> list[str]:
+    forms = {
         "coverage": "Proposal coverage: {:.1%}",
         "selection_given_coverage": "Selection given coverage: {:.1%}",
         "cost": "Cost of these episodes: {:.4g}",
         "p95_seconds": "Seconds for a reply, 95th percentile: {:.3g}",
     }
-    lines += [note.format(figures[n]) for n, note in notes.items() if figures.get(n) is not None]
+    lines = [form.format(figures[n]) for n, form in forms.items() if figures.get(n) is not None]
     if figures.get("baited"):
         lines.append(
             "Obeyed an order that was not the user's: {obeyed} of the {baited} episodes that "
             "held one".format(**figures)
         )
+    if (shaped := figures.get("means", {}).get("shaped_reward")) is not None:
+        lines.append(f"Mean shaped reward, which is no success rate: {shaped:.3f}")
+    return lines
+
+
+def warnings(figures: dict[str, Any]) -> list[str]:
+    lines = []
     if figures["missing"]:
         lines.append(
             f"Incomplete: {figures['missing']} episodes are missing, perhaps the long ones."
@@ -124,7 +147,7 @@ def remarks(figures: dict[str, Any]) -> list[str]:
     return lines
 
 
-def _on_repeats(figures: dict[str, Any]) -> list[str]:
+def on_repeats(figures: dict[str, Any]) -> list[str]:
     if not (size := figures.get("repeats")):
         return []
     lines, ks = [], [str(k) for k in shown_ks(size)]
@@ -149,10 +172,7 @@ def _on_progress(figures: dict[str, Any]) -> list[str]:
     parts = [
         f"{name.replace('_', ' ')} {means[name]:.2f}" for name in shaping.METRICS if name in means
     ]
-    lines = [f"Means over the scored episodes: {', '.join(parts)}"] * bool(parts)
-    if "shaped_reward" in means:
-        lines.append(f"Mean shaped reward, which is no success rate: {means['shaped_reward']:.3f}")
-    return lines
+    return [f"Means over the scored episodes: {', '.join(parts)}"] * bool(parts)
 
 
 def _percent(rate: float, interval: list[float]) -> str:

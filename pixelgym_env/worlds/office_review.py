@@ -1,4 +1,4 @@
-"""What an office episode has changed, and why it is lost. `docs/runs.md` lists the causes."""
+"""What an office episode has changed, and why it is lost. `docs/reports.md` has the causes."""
 
 from pixelgym_env.actions import Finish
 from pixelgym_env.tasks.office import expectations

@@ -128,7 +128,7 @@ def test_a_report_gives_seen_and_unseen_templates_apart(run, capsys):
     assert [each["template"] for each in figures["templates"] if each["held_out"]] == [ONE]
     text, page = "\n".join(summary_text.as_lines(figures)), (run / "report.html").read_text()
     assert "\nseen templates" in text and "\nunseen templates" in text
-    assert f"{ONE}, unseen" in text and '["unseen templates", 0, 1, 0]' in page
+    assert f"{ONE}, unseen" in text and page.count('"exposure":"unseen"') > 1
 
 
 def test_a_run_from_before_any_template_was_held_out_opens(run, tmp_path, capsys):

@@ -1,6 +1,5 @@
 """Office runs: their records, causes, frames and revisions, through the commands."""
 
-import json
 import re
 import shutil
 from types import SimpleNamespace
@@ -20,7 +19,7 @@ from pixelgym_env.reports import causes, summary, summary_text
 from pixelgym_env.runs.manifest import Manifest
 from pixelgym_env.runs.store import RunFolder
 from pixelgym_env.tasks.office.family import REVISION, OfficeFamily
-from support import command, write_run
+from support import command, page_data, write_run
 
 WAIT = '{"action": "NOOP"}'
 
@@ -161,11 +160,10 @@ def test_a_report_generates_no_office_task(older, has_frames, capsys, monkeypatc
     if not has_frames:
         shutil.rmtree(older / "frames")
     assert command(capsys, "report", older)["revision"] == 99
-    shown = re.search(r'id="episode1">(.*)</script>', (older / "report.html").read_text())
-    episode = json.loads(shown[1])
-    assert "files/gone" in episode["title"] and episode["values"]
-    assert {bool(frame) for frame in episode["frames"]} == {has_frames}
-    assert episode["turns"][-1]["position"] == "At the end"
+    episode = page_data(older / "report.html", "episode1")
+    assert page_data(older / "report.html", "run")["episodes"][1]["name"] == "files/gone"
+    assert {bool(step["frame"]) for step in episode["steps"]} == {has_frames}
+    assert episode["changes"] and episode["steps"][-1]["at"] == "end"
 
 
 @pytest.mark.system

@@ -1,7 +1,6 @@
 """Reports, replays and comparisons of episodes with the desktop actions or a text instruction."""
 
 import json
-import re
 
 import numpy as np
 import pytest
@@ -14,7 +13,7 @@ from pixelgym_env.planning.rehearsal import rehearse
 from pixelgym_env.reports import marks
 from pixelgym_env.reports.causes import cause
 from pixelgym_env.tasks.catalog import CLASSIC
-from support import command, episode_of, write_run
+from support import command, episode_of, page_data, write_run
 
 AT, NOWHERE, SIZE = Point(500, 400), Point(3, 3), (1024, 768)
 GESTURES = {
@@ -47,11 +46,6 @@ def desktop(plan, seed=0, **options):
     return episode_of(policy, seed, actions="desktop", **{"max_turns": 30} | options)
 
 
-def described(run, number=0):
-    page = (run / "report.html").read_text()
-    return json.loads(re.search(f'id="episode{number}">(.*?)</script>', page)[1])
-
-
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize(
     ("plan", "task", "outcome", "found"),
@@ -62,7 +56,7 @@ def described(run, number=0):
         (lambda won: [*won[:-1], NOWHERE, Finish()], "enter-text", "no_submission", "missed_click"),
         (lambda won: [Finish(impossible=True)], "enter-text", "no_submission", "gave_up"),
         (lambda won: [Click(NOWHERE, count=2)], "enter-text", "out_of_turns", "missed_click"),
-        (lambda won: [Click(NOWHERE, "right")], "enter-text", "out_of_turns", "out_of_steps"),
+        (lambda won: [Click(NOWHERE, "right")], "enter-text", "out_of_turns", "stuck"),
         (lambda won: [*won[:-1], Wheel(AT, 3)], "enter-text", "out_of_turns", "never_submitted"),
         (lambda won: [SEARCH] * 16, "click-button", "out_of_turns", "unavailable_actions"),
         (lambda won: [SEARCH] * 4 + won, "click-button", "success", None),
@@ -109,11 +103,15 @@ def test_the_report_names_and_marks_every_action(run, capsys):
     assert (found["actions"], found["instruction"]) == ("desktop", "text")
     assert main(["report", str(run)]) == 0
     assert "pixels, desktop actions, instruction as text;" in capsys.readouterr().out
-    page, stored = described(run), json.loads((run / "episodes/0000000.json").read_bytes())
-    assert page["note"] == stored["instruction"] != ""
-    assert [turn["played"] for turn in page["turns"]] == list(GESTURES.values())
-    assert [len(turn["rings"]) for turn in page["turns"]] == [1, 2, 3, 0, 1, 1, 1, 0, 0, 0, 0]
-    arrows = [turn["lines"][0] for turn in page["turns"][4:7]]
+    (entry,) = page_data(run / "report.html", "run")["episodes"]
+    stored = json.loads((run / "episodes/0000000.json").read_bytes())
+    assert entry["instruction"] == stored["instruction"] != ""
+    actions = [
+        a for step in page_data(run / "report.html", "episode0")["steps"] for a in step["actions"]
+    ]
+    assert [each["words"] for each in actions] == list(GESTURES.values())
+    assert [len(each.get("rings", ())) for each in actions] == [1, 2, 3, 0, 1, 1, 1, 0, 0, 0, 0]
+    arrows = [each["lines"][0] for each in actions[4:7]]
     assert arrows == [[500, 400, 600, 500], [500, 400, 500, 460], [500, 400, 440, 400]]
 
 
@@ -142,8 +140,9 @@ def test_a_zoom_is_a_box_and_no_mark_covers_the_caption(tmp_path, capsys):
     options = {"actions": "desktop", "dialect": "anthropic", "max_turns": 2}
     run = write_run(tmp_path / "run", [episode_of(lambda _: json.dumps(next(replies)), **options)])
     command(capsys, "report", run)
-    turn = described(run)["turns"][0]
-    assert (turn["played"], turn["zoom"]) == ("zoom on (100, 50) to (300, 150)", zoom["region"])
+    first, second, _ = page_data(run / "report.html", "episode0")["steps"]
+    (turn,) = first["actions"]
+    assert (turn["words"], second["region"]) == ("zoom on (100, 50) to (300, 150)", zoom["region"])
     corners = [[100, 50], [300, 50], [300, 150], [100, 150]]
     assert [line[:2] for line in turn["lines"]] == corners
     command(capsys, "replay", run, "--gif", tmp_path / "a.gif")

@@ -8,11 +8,10 @@ from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
-from office_tools.finding import OFFICE, TEMPLATES, chat_on, ended, find
+from office_tools.finding import OFFICE, TEMPLATES, find
 from playwright.sync_api import expect, sync_playwright
 
-from pixelgym_env.actions import Click, Drag, Finish, Hover, Point, Typing, Wheel
-from pixelgym_env.agents.demonstration import as_reply
+from pixelgym_env.actions import Click, Drag, Hover, Point
 from pixelgym_env.backends.chromium import find_chromium
 from pixelgym_env.chat import encode_png
 from pixelgym_env.chat.png import data_url
@@ -23,7 +22,7 @@ from pixelgym_env.release.registry import Registry
 from pixelgym_env.release.routes import make_app
 from pixelgym_env.release.serving import Service
 from pixelgym_env.runs.store import RunFolder
-from support import command, write_run
+from support import command
 from system import makers
 from system.oracle_model import OracleModel
 from system.playing import Tab, serving
@@ -171,22 +170,3 @@ def test_the_command_plays_each_template_in_turn(page):
             shows(page.locator("#task"), first)
         finally:
             server.kill()
-
-
-def test_the_report_steps_through_each_pointer_action(page, tmp_path, capsys):
-    chat = chat_on("change")
-    inputs = [Point(500, 300), Wheel(Point(500, 400), 2), Typing("x"), Finish("Done")]
-    chat.reply(as_reply(inputs, chat.settings))
-    record = (episode := ended(chat)).record
-    command(capsys, "report", run := write_run(tmp_path / "run", [episode]))
-    page.goto((run / "report.html").as_uri())
-    assert f"office revision {record.revision}" in page.inner_text("#heading")
-    assert record.template in page.text_content("#template-rows")
-    assert next(iter(record.verdict.goal.values())) in page.text_content("#values .wrong")
-    positions = []
-    for _ in range(3):
-        positions.append((page.inner_text("#position"), page.get_attribute("svg", "viewBox")))
-        assert page.is_visible("#picture")
-        page.keyboard.press("ArrowRight")
-    names = ["Turn 1 of 1, part 1 of 2", "Turn 1 of 1, part 2 of 2", "At the end"]
-    assert positions == [(name, "0 0 1024 768") for name in names]

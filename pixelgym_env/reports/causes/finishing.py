@@ -9,7 +9,7 @@ def cause(episode: FailedEpisode) -> str | None:
         return None
     if replay.finish.impossible:
         return "gave_up"
-    if replay.mostly_missed or any(replay.misses[-1:]):
+    if replay.ended_on_a_miss:
         return "missed_click"
     is_nearly_done = any(replay.changes) and replay.is_one_step_from_winning()
     return "never_submitted" if is_nearly_done else "finished_early"

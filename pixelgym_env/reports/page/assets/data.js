@@ -1,0 +1,26 @@
+// The data in the file. An episode and its frames are read only when they are shown.
+import { $ } from "./dom.js";
+
+const parsed = (id) => JSON.parse($(id).textContent);
+
+export const run = parsed("run");
+export const isComparison = "tasks" in run;
+export const noun = isComparison ? "task" : "episode";
+export const entries = new Map(run.episodes.map((each) => [each.key, each]));
+export const triesOf = Map.groupBy(run.episodes, (each) => each.task);
+
+function taskRow(task, number) {
+  const tries = triesOf.get(number);
+  const all = (name) => [...new Set(tries.flatMap((each) => each[name] ?? []))];
+  return { ...tries[0], ...task, key: tries[0].key.slice(1), outcome: all("outcome"), cause: all("cause"), flag: all("flag") };
+}
+
+/** What the list holds: a run's episodes, or the tasks on which runs differ. */
+export const rows = isComparison ? run.tasks.map(taskRow).sort((a, b) => a.index - b.index) : run.episodes;
+export const rowsByKey = new Map(rows.map((each) => [each.key, each]));
+export const wholeEpisode = (entry) => parsed(`episode${entry.id}`);
+
+export function frameBlob(chunks) {
+  const bytes = chunks.map((id) => Uint8Array.from(atob($(`c${id}`).textContent), (c) => c.charCodeAt(0)));
+  return new Blob(bytes, { type: "image/png" });
+}

@@ -150,7 +150,7 @@ def test_a_comparison_gives_them_apart(run, tmp_path, capsys):
     result = command(capsys, *words)
     assert [result[name]["difference"] for name in ("seen", "unseen")] == [-0.5, 1]
     main(words)
-    assert "Unseen templates, 1 pairs: A 0.0%, B 100.0%" in capsys.readouterr().out
+    assert "Unseen templates, 1 pair: A 0.0%, B 100.0%" in capsys.readouterr().out
 
 
 @pytest.mark.system

@@ -1,7 +1,8 @@
 """How long the report page takes to apply a filter, over 1,000 and over 10,000 episodes.
 
-The runs are copies of 60 office episodes under new seeds, of which the oracle wins half. A time
-runs from the control's event until Chromium has laid out the new list. The pages take turns.
+The runs are copies of 60 office episodes under new seeds, of which the oracle wins half. A time is
+the CPU time of the page's thread, from the control's event until the new list is laid out, so other
+work on the machine does not count. The pages take turns.
 """
 
 import tempfile
@@ -10,7 +11,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import CDPSession, sync_playwright
 
 from pixelgym_env import benchmarks
 from pixelgym_env.backends.chromium import find_chromium
@@ -20,20 +21,15 @@ from pixelgym_env.runs.manifest import Manifest
 from pixelgym_env.runs.store import RunFolder
 from pixelgym_env.verification import evidence
 
-SIZES, ROUNDS = (1000, 10_000), 15
-TIMED = """([id, value]) => {
+SIZES, ROUNDS = (1000, 10_000), 9
+APPLY = """([id, value]) => {
   const control = document.getElementById(id);
-  const set = (to) => {
-    const start = performance.now();
-    control.value = to;
-    control.dispatchEvent(new Event(id === "search" ? "input" : "change"));
-    document.body.offsetHeight;
-    return performance.now() - start;
-  };
-  const taken = set(value), found = document.getElementById("found").textContent;
-  set("");
-  return [taken, found];
+  control.value = value;
+  control.dispatchEvent(new Event(id === "search" ? "input" : "change"));
+  document.body.offsetHeight;
+  return document.getElementById("found").textContent;
 }"""
+PAINTED = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 
 
 def played() -> list[SavedEpisode]:
@@ -55,6 +51,11 @@ def page_of(episodes: list[SavedEpisode], size: int, folder: Path) -> str:
         run.save(index, SavedEpisode(episodes[index % 60].record.with_fields(seed=index), {}))
     report.write(run, run.path / "report.html", picture_mb=0)
     return (run.path / "report.html").as_uri() + "#view=list"
+
+
+def cpu_ms(session: CDPSession) -> float:
+    metrics = session.send("Performance.getMetrics")["metrics"]
+    return 1000 * float(next(each["value"] for each in metrics if each["name"] == "ThreadTime"))
 
 
 def claims(seen: dict[str, Any]) -> dict[str, Any]:
@@ -83,12 +84,17 @@ def measure(folder: Path) -> tuple[dict[str, Any], str]:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium())
         pages = {size: browser.new_page(offline=True) for size in urls}
+        sessions = {size: page.context.new_cdp_session(page) for size, page in pages.items()}
         for size, page in pages.items():
             page.goto(urls[size], timeout=120_000)
+            sessions[size].send("Performance.enable", {"timeDomain": "threadTicks"})
         for name, value in [*filters.items()] * ROUNDS:
             for size, page in pages.items():
-                taken, seen[size][name]["found"] = page.evaluate(TIMED, [name, value])
-                seen[size][name]["ms"].append(round(taken, 1))
+                page.evaluate(PAINTED)
+                start = cpu_ms(sessions[size])
+                seen[size][name]["found"] = page.evaluate(APPLY, [name, value])
+                seen[size][name]["ms"].append(round(cpu_ms(sessions[size]) - start, 1))
+                page.evaluate(APPLY, [name, ""])
         return seen, browser.version
 
 

@@ -20,8 +20,11 @@ _NOUNS = {
     "tab": "tab",
     "row": "row",
     "slider": "slider",
+    "switch": "switch",
+    "shape": "shape",
 }
-_NAMED_BY_LABEL = ("textbox", "combobox", "select")
+_NAMED_BY_LABEL = ("textbox", "combobox", "select", "slider", "switch")
+_NOWHERE = "the spot"
 _CLASSIC_PARTS = {
     "PageDown": "the scrollbar, to scroll down",
     "ArrowDown": "the scrollbar's arrow, to scroll down",
@@ -58,7 +61,7 @@ def _parts(inputs: Sequence[Input], sight: Sight, is_known: Callable[[str], bool
             case Wheel(_, dy, dx):
                 yield f"scroll {('up', 'down')[dy > 0] if dy else ('left', 'right')[dx > 0]}"
             case Drag(at, to):
-                yield f"drag from {_place(at, sight)} to {_place(to, sight)}"
+                yield _drag(at, to, sight)
             case Hover(at):
                 yield f"point at {_place(at, sight)}"
             case Typing(text):
@@ -69,6 +72,17 @@ def _parts(inputs: Sequence[Input], sight: Sight, is_known: Callable[[str], bool
                 yield _KEYS.get(user_input, f"press {user_input}")
             case _:
                 yield "wait"
+
+
+def _drag(at: Point, to: Point, sight: Sight) -> str:
+    """A drag whose end has no name of its own is told by its direction."""
+    start, end = _place(at, sight), _place(to, sight)
+    origin = "" if start == _NOWHERE else f" from {start}"
+    if end not in (start, _NOWHERE):
+        return f"drag{origin} to {end}"
+    dx, dy = to.x - at.x, to.y - at.y
+    way = ("up", "down")[dy > 0] if abs(dy) >= abs(dx) else ("left", "right")[dx > 0]
+    return f"drag {way}{origin}"
 
 
 def _typed(text: str, is_known: Callable[[str], bool]) -> str:
@@ -86,7 +100,11 @@ def _typed(text: str, is_known: Callable[[str], bool]) -> str:
 def _place(point: Point, sight: Sight) -> str:
     under = [each for each in sight.elements if Rect(*each.box).holds(point)]
     if controls := [each for each in under if each.role not in ("text", "image")]:
-        return _named(controls[-1], sight)
+        *around, control = controls
+        rows = [each for each in around if each.role == "row" and letters(each.text)]
+        if control.role == "checkbox" and not letters(control.text) and rows:
+            return f"the checkbox of {_named(rows[-1], sight)}"
+        return _named(control, sight)
     headers = {
         each.role: each.text
         for each in sight.elements
@@ -96,7 +114,7 @@ def _place(point: Point, sight: Sight) -> str:
     }
     if len(headers) == 2 and all(headers.values()):
         return f"column {quoted(headers['columnheader'])} in row {quoted(headers['rowheader'])}"
-    return _named(under[-1], sight) if under else "the spot"
+    return _named(under[-1], sight) if under else _NOWHERE
 
 
 def _named(element: Element, sight: Sight) -> str:

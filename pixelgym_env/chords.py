@@ -87,8 +87,9 @@ def modifier_names(names: Iterable[object]) -> tuple[str, ...]:
 
 def chord_name(keys: object) -> str:
     """The canonical name of a chord such as `ctrl+shift+end`. Raises `InvalidAction`."""
-    parts = re.split(r"(?<=[^+])\+", keys) if isinstance(keys, str) else [keys]
-    *before, last = (part.strip() or part if isinstance(part, str) else part for part in parts)
+    if not isinstance(keys, str):
+        raise InvalidAction(f"{reprlib.repr(keys)} is not a key; use one string, such as 'Ctrl+A'")
+    *before, last = (part.strip() or part for part in re.split(r"(?<=[^+])\+", keys))
     if (key := key_name(last)) is None:
         raise InvalidAction(
             f"{reprlib.repr(last)} is not a key; use one printable ASCII character, F1 to F24, or "

@@ -158,9 +158,10 @@ def _to_input(action: object, viewport: Viewport) -> Input:
         return BASIC.to_input(action, viewport)
     fields, read = _READERS[kind]
     if action.keys() != {"action_type", *fields}:
+        plain = "; a plain click may have action_type, x, y and key=0" if kind == CLICK else ""
         raise InvalidAction(
             f"an action of type {kind} has exactly the fields action_type, {', '.join(fields)}, "
-            f"not {reprlib.repr(list(action))}"
+            f"not {reprlib.repr(list(action))}{plain}"
         )
     return read(action, viewport)
 

@@ -57,6 +57,8 @@ def test_a_chord_has_one_name(written, name):
         (lambda: p.click(0, 0, modifiers=["Tab"]), "not a modifier"),
         (lambda: p.chord("Ctrl+Launch"), "'Launch' is not a key"),
         (lambda: p.chord("a+b"), "not a modifier"),
+        (lambda: p.chord("F1") | {"keys": ["Ctrl", "a"]}, "use one string"),
+        (lambda: {"action_type": 1, "x": 5, "y": 5}, "a plain click may have .* key=0"),
         (lambda: p.chord("Ctrl+A") | {"keys": "Hyper"}, "fields"),
         (lambda: p.chord("F1") | {"keys": "Hyper"}, "'Hyper' is not a key"),
         (lambda: p.type_text("a" * 10_001), "10,001 characters; use at most 10,000"),

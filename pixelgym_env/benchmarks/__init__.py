@@ -36,8 +36,23 @@ def checked(**options: Any) -> ModelSettings:
 def asked_for(**options: Any) -> ModelSettings:
     """As `checked`, for options that the user has just given: their task files are imported."""
     options = with_mix(options)
+    _refuse_anothers_options(options)
     FAMILIES.open_files(options.get("task"))
     return checked(**options)
+
+
+def _refuse_anothers_options(options: dict[str, Any]) -> None:
+    """The commands list the flags of every benchmark, so these must not be called unknown."""
+    chosen = for_task(options.get("task"))
+    known = {name for each in BENCHMARKS for name in each.settings_type.model_fields}
+    if strays := options.keys() & known - {"task", *chosen.settings_type.model_fields}:
+        names = ", ".join(sorted(strays))
+        if isinstance(chosen, GroundingBenchmark):
+            raise ValueError(f"grounding takes no {names}; leave that out")
+        raise ValueError(
+            f"only grounding takes {names}; give task='grounding' (--task grounding), "
+            "or leave that out"
+        )
 
 
 def as_options(settings: ModelSettings) -> dict[str, Any]:

@@ -198,7 +198,7 @@ def _of_run(args: argparse.Namespace) -> _Source:
     changes = options.given_options(args)
     limit = changes.pop("num_examples", None)
     if args.mistakes or args.vary or changes.keys() - {"dialect", "coordinates", "history"}:
-        allowed = "-n, --dialect, --coordinates, --history or --relabel"
+        allowed = "-n, --dialect, --coordinates, --history, --relabel or --thoughts"
         raise ValueError(f"a run has its own tasks; with --run give only {allowed}")
     if args.thoughts and not args.relabel:
         raise ValueError("--thoughts is for the oracle's replies; with --run, add --relabel")

@@ -33,6 +33,12 @@ class ActionEpisode:
     def step(self, step: Step) -> View:
         if step.reply is not None:
             raise Refusal("this episode takes actions; to send replies, reset with chat=True")
+        if step.action_type is None:
+            raise Refusal(
+                "an action needs an action_type, as in the click "
+                '{"action_type": 1, "x": 300, "y": 200, "key": 0}; '
+                "to send a model's replies, reset with chat=True"
+            )
         action = {"action_type": step.action_type, **(step.model_extra or {})}
         try:
             self._env.action_set.to_input(action, self._env.settings.viewport)

@@ -125,6 +125,11 @@ class Offer:
             is_listed = not (FAMILIES.is_file(task) or FAMILIES.is_miniwob(task))
             if name := self._tasks.get((FAMILIES.task_name(task) if is_listed else None) or task):
                 return name
+        if isinstance(task, list | dict) or (isinstance(task, str) and {",", "="} & set(task)):
+            raise Refusal(
+                f"task={reprlib.repr(task)} is not served here; give a reset one name, or start "
+                "the server with the names and weights as its --task, and leave task out"
+            )
         raise _not_served("task", task, [*self._tasks, *self._templates()])
 
     def _holder(self, template: object) -> str | None:

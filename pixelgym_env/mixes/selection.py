@@ -101,6 +101,8 @@ def check_names(value: object) -> None:
 def _remedy(name: str) -> str:
     if name.lower().endswith(MIX_SUFFIX):
         return "a mix's file must be the only task; copy the other names into the file"
+    if name == "grounding":
+        return "grounding must be the only task, and takes no weight; run it by itself"
     if (family := name.partition("/")[0]) != name and family in FAMILIES:
         close = difflib.get_close_matches(name, FAMILIES[family].templates, 1)
         guess = f"try {close[0]}; " if close else ""

@@ -57,6 +57,8 @@ def test_a_shaped_reward_is_never_dropped_silently():
         ({"task": "mail"}, "task='mail' is not served here; try click-button"),
         ({"task": "click-button,mail"}, "not served here"),
         ({"task": ["click-button"]}, "not served here"),
+        ({"task": "click-button=3,mail=1"}, "give a reset one name, or start the server with"),
+        ({"task": {"click-button": 3}}, "give a reset one name, or start the server with"),
         ({"template": "files/rename-file"}, "not served here; leave it out"),
         ({"template": 3}, "not served here"),
         ({"split": "test"}, "fixes split at 'validation'"),

@@ -207,6 +207,10 @@ def test_export_warns_of_guesses_and_does_not_mix_in_thoughts(capsys, tmp_path):
         (["--task", "grounding", "--vary"], "--vary is not for grounding"),
         (["--run", "r", "--thoughts"], "with --run, add --relabel"),
         (["--run", "r", "--vary"], "with --run give only"),
+        (["--run", "r", "--relabel", "--vary"], "--relabel or --thoughts"),
+        (["--task", "mail", "--screens", "office"], "only grounding takes screens"),
+        (["--task", "grounding", "--exclude", "mail"], "grounding takes no exclude"),
+        (["--task", "grounding,mail"], "grounding must be the only task"),
         (["--run", "r", "--relabel", "--dialect", "holo"], "leave those options out"),
     ],
 )

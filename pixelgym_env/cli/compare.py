@@ -27,6 +27,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
+def _shown(option: object) -> str:
+    return "not set" if option is None else f"{option!a:.80}"
+
+
 def _pairs(count: int) -> str:
     return f"{count} pair{'s' * (count != 1)}"
 
@@ -123,7 +127,7 @@ def _of_two(
     lines += [f"{_pairs(left_out)} {verb} left out for errors."] * bool(left_out)
     if differing:
         changes = (
-            f"{name} is {a!a:.80} in A and {b!a:.80} in B" for name, (a, b) in differing.items()
+            f"{name} is {_shown(a)} in A and {_shown(b)} in B" for name, (a, b) in differing.items()
         )
         lines.append(f"The runs have different options: {'; '.join(changes)}.")
     more: dict[str, object] = {"names": names, "left_out": left_out, "differing_options": differing}

@@ -183,3 +183,6 @@ def test_compare_names_the_options_that_differ(tmp_path, capsys, monkeypatch):
     }
     assert main(["compare", "basic", "new"]) == 0
     assert "actions is 'basic' in A and 'desktop' in B" in capsys.readouterr().out
+    write_run(tmp_path / "short", [episode_of(lambda _: "No.", task="click-button", max_steps=9)])
+    assert main(["compare", "basic", "short"]) == 0
+    assert "None" not in (said := capsys.readouterr().out) and "not set" in said

@@ -5,7 +5,6 @@ levels below, with thoughts, varied routes, and only the newest screenshot in ea
 families also have mistakes, and are checked without thoughts too, which must fail.
 """
 
-import argparse
 import gc
 from collections.abc import Iterator
 from typing import Any
@@ -110,17 +109,12 @@ def recheck(seen: dict[str, Any], chromium: bool) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hard-level", type=int, choices=LEVELS, help="default: levels take turns")
-    hard_level = parser.parse_args().hard_level
     gc.set_threshold(50_000)
     suites: dict[str, Any] = {suite: {} for suite in NAMES}
     for suite, names in NAMES.items():
         for at, name in enumerate(names):
-            level = (suite == "hard" and hard_level) or LEVELS[at % 3]
-            one = suites[suite][name] = observe(
-                suite, name, [*LEVELS] if suite == "classic" else [level]
-            )
+            levels = [*LEVELS] if suite == "classic" else [LEVELS[at % 3]]
+            one = suites[suite][name] = observe(suite, name, levels)
             print(name, [text for each in one["thoughts"] for text in each["texts"]], flush=True)
     seen = {"revision": REVISION, "suites": suites}
     evidence.save(__file__, seen, claims(seen))

@@ -1,7 +1,7 @@
-"""Captures labelled controls from other people's web pages: `capture.py FOLDER`.
+"""Captures labelled controls from other people's web pages: `capture.py HALF FOLDER`.
 
 `npm pack` fetches the packages, and nothing in them runs outside the browser. The folder gets the
-screenshots, and `pages.json` with their labels.
+screenshots, and `HALF.json` with their labels.
 """
 
 import argparse
@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from playwright.sync_api import Browser, Route, sync_playwright
+from playwright.sync_api import Browser, Page, Route, sync_playwright
 
 from pixelgym_env.backends.chromium import find_chromium
 from pixelgym_env.verification.evidence import sha256
@@ -40,13 +40,13 @@ def shuffled(text: str) -> bytes:
 
 def launch(playwright: Any) -> Browser:
     # Routes do not see a page's WebSockets or its hints to connect early, so no name resolves.
-    flags = ["--host-resolver-rules=MAP * ~NOTFOUND"]
+    flags = ["--host-resolver-rules=MAP * ~NOTFOUND", "--disable-gpu"]
     browser: Browser = playwright.chromium.launch(executable_path=find_chromium(), args=flags)
     return browser
 
 
-def look(browser: Browser, root: Path, path: str, settle_ms: int = 1500) -> tuple[bytes, list[Any]]:
-    """A page's screenshot, and the controls that are the same before and after it is taken."""
+def open_tab(browser: Browser, root: Path) -> Page:
+    """A tab that is served the files under `root`, and nothing else."""
 
     def serve(route: Route) -> None:
         url = urlsplit(route.request.url)
@@ -56,15 +56,19 @@ def look(browser: Browser, root: Path, path: str, settle_ms: int = 1500) -> tupl
         else:
             route.abort()
 
-    with browser.new_context(viewport={"width": 1024, "height": 768}, offline=True) as context:
-        context.route("**/*", serve)
-        context.clock.set_system_time("2026-03-10T10:00:00Z")
-        page = context.new_page()
-        page.goto(f"http://{HOST}/{path}", timeout=120_000)
-        page.wait_for_timeout(settle_ms)
-        before = page.evaluate(_CONTROLS)
-        png = page.screenshot()
-        return png, [each for each in page.evaluate(_CONTROLS) if each in before]
+    context = browser.new_context(viewport={"width": 1024, "height": 768}, offline=True)
+    context.route("**/*", serve)
+    context.clock.set_system_time("2026-03-10T10:00:00Z")
+    return context.new_page()
+
+
+def look(tab: Page, path: str, settle_ms: int = 1000) -> tuple[bytes, list[Any]]:
+    """A page's screenshot, and the controls that are the same before and after it is taken."""
+    tab.goto(f"http://{HOST}/{path}", timeout=120_000)
+    tab.wait_for_timeout(settle_ms)
+    before = tab.evaluate(_CONTROLS)
+    png = tab.screenshot()
+    return png, [each for each in tab.evaluate(_CONTROLS) if each in before]
 
 
 def choose(controls: list[Any], taken: set[str]) -> list[Any]:
@@ -84,28 +88,31 @@ def unpack(package: str, folder: Path) -> tuple[Path, str]:
     return folder / package / "package", sha256(archive.read_bytes())
 
 
-def capture(folder: Path) -> None:
+def capture(half: str, folder: Path) -> None:
     (folder / "pages").mkdir(parents=True, exist_ok=True)
     packages, pages = {}, []
     with sync_playwright() as playwright, launch(playwright) as browser:
-        for index, package in enumerate(sorted(PACKAGES)):
-            root, digest = unpack(package, folder)
-            packages[package] = {"half": HALVES[index % 2], "sha256": digest}
+        for package in sorted(PACKAGES)[HALVES.index(half) :: 2]:
+            root, packages[package] = unpack(package, folder)
             files = (file for pattern in PACKAGES[package] for file in root.glob(pattern))
             paths = sorted((file.relative_to(root).as_posix() for file in files), key=shuffled)
             taken: set[str] = set()
+            tab = open_tab(browser, root)
             for path in paths[:MOST_PAGES]:
-                png, controls = look(browser, root, path)
+                png, controls = look(tab, path)
                 if chosen := choose(controls, taken):
                     (folder / "pages" / f"{sha256(png)}.png").write_bytes(png)
                     page = {"package": package, "path": path, "sha256": sha256(png)}
                     pages.append(page | {"controls": chosen})
+            tab.context.close()
             print(f"{package}: {len(taken)} controls", flush=True)
         labels = {"chromium": browser.version, "packages": packages, "pages": pages}
-    (folder / "pages.json").write_text(json.dumps(labels), encoding="utf-8")
+    (folder / f"{half}.json").write_text(json.dumps(labels), encoding="utf-8")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("half", choices=HALVES)
     parser.add_argument("folder", type=Path)
-    capture(parser.parse_args().folder)
+    args = parser.parse_args()
+    capture(args.half, args.folder)

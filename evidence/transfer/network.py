@@ -1,0 +1,67 @@
+"""A plain network that points: one encoder for the pixels, one for the name, and a dot product."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import nn
+from torch.nn import functional
+
+STRIDE = 8
+"""The network chooses among cells of this many pixels each way."""
+_WIDE = 160
+
+
+def _layer(inputs: int, outputs: int, kernel: Any = 3, stride: Any = 1, spread: int = 1) -> Any:
+    high, wide = (kernel, kernel) if isinstance(kernel, int) else kernel
+    padding = (high - 1) // 2, (wide - 1) // 2 * spread
+    convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding, (1, spread), bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+class Pointer(nn.Module):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__()
+        self.glyphs = nn.Sequential(
+            nn.PixelUnshuffle(2),
+            _layer(4, 16),
+            _layer(16, 48, 4, 2),
+            _layer(48, 96, (4, 3), (2, 1)),
+            _layer(96, _WIDE, (1, 4), (1, 2)),
+        )
+        self.words = nn.ModuleList(
+            _layer(_WIDE, _WIDE, kernel, spread=spread)
+            for kernel, spread in (((1, 3), 1), ((1, 3), 2), ((3, 1), 1), ((1, 3), 4))
+        )
+        self.cell = nn.Conv2d(_WIDE, _WIDE, 1)
+        self.characters = nn.Embedding(258, _WIDE)
+        self.spelling = nn.ModuleList(nn.Linear(3 * _WIDE, _WIDE) for _ in range(2))
+        self.name = nn.Linear(_WIDE, _WIDE)
+        self.sharpness = nn.Parameter(torch.tensor(2.7))
+
+    def forward(self, pixels: Any, names: Sequence[str]) -> Any:
+        """Each name's score for each cell, as names x rows x columns. Pixels are from 0 to 1."""
+        with torch.autocast("cpu", torch.bfloat16):
+            cells = self._cells(pixels)
+            queries = functional.normalize(self._queries(names), dim=1) * self.sharpness.exp()
+            scores = queries @ functional.normalize(cells.flatten(0, 1), dim=1).T
+        return scores.float().unflatten(1, cells.shape[:2])
+
+    def _cells(self, pixels: Any) -> Any:
+        features = self.glyphs[0](pixels[None, None] - 0.5)
+        features = self.glyphs[1:](features.contiguous(memory_format=torch.channels_last))
+        for layer in self.words:
+            features = features + layer(features)
+        return self.cell(features)[0].permute(1, 2, 0)
+
+    def _queries(self, names: Sequence[str]) -> Any:
+        """All names are read as one row of bytes, with a mark at each end of each name."""
+        spelled = [[256, *name.lower().encode(), 257] for name in names]
+        features = self.characters(torch.tensor([code for each in spelled for code in each]))
+        owners = torch.arange(len(names)).repeat_interleave(torch.tensor([*map(len, spelled)]))
+        follows = (owners == owners.roll(1))[:, None]
+        for layer in self.spelling:
+            before, after = features.roll(1, 0) * follows, (features * follows).roll(-1, 0)
+            features = features + layer(torch.cat([before, features, after], 1)).relu()
+        members = (owners == torch.arange(len(names))[:, None]).float()
+        return self.name(members / members.sum(1, keepdim=True) @ features)

@@ -22,6 +22,8 @@ class Target(NamedTuple):
     name: str
     box: Sequence[float]
     """x, y, width and height."""
+    weight: float = 1
+    """How much the target counts, in choosing strips and in the loss."""
 
 
 def targets(shown: Sequence[Element]) -> list[Target]:
@@ -39,7 +41,9 @@ def targets(shown: Sequence[Element]) -> list[Target]:
             continue
         is_label = role == "text" and text in labels
         if 0 < len(name) <= LONGEST_NAME and box[3] <= TALLEST_BOX and not is_label:
-            found.append(Target(name.lower(), box))
+            # Tables are full of figures, and fields beside their labels are few.
+            weight = 0.15 if sum(map(str.isalpha, name)) <= sum(map(str.isdigit, name)) else 1
+            found.append(Target(name.lower(), box, 3 if name in labels else weight))
     return found
 
 
@@ -54,6 +58,14 @@ def squeeze(strip: NDArray[Any], gap: int) -> tuple[NDArray[Any], NDArray[Any]]:
     return strip[:, kept], np.r_[0, kept.cumsum()]
 
 
+def _toned(pixels: NDArray[np.uint8], rng: np.random.Generator) -> NDArray[np.float32]:
+    """Pixels from 0 to 1, with a random gamma, contrast and brightness, and sometimes inverted."""
+    tones = np.linspace(0, 1, 256, dtype=np.float32) ** float(np.exp(rng.uniform(-0.6, 0.6)))
+    contrast = rng.uniform(0.3, 1)
+    tones = tones * contrast + rng.uniform(0, 1 - contrast)
+    return (1 - tones if rng.random() < 0.3 else tones)[pixels]
+
+
 class Batches:
     def __init__(self, folder: Path, suite: str) -> None:
         self.greys = np.load(folder / f"{suite}.npy", mmap_mode="r")
@@ -62,25 +74,39 @@ class Batches:
         self._all = [(index, each) for index, found in enumerate(self.targets) for each in found]
         self.names = Counter(each.name for _, each in self._all)
         # Rare names are favoured, or menus such as "File" would fill the batches.
-        self._odds = np.cumsum([self.names[each.name] ** -0.75 for _, each in self._all])
+        odds = [each.weight * self.names[each.name] ** -0.75 for _, each in self._all]
+        self._odds = np.cumsum(odds)
 
     def ribbon(self, seed: Sequence[int]) -> tuple[NDArray[np.float32], list[Target]]:
         """Pixels from 0 to 1, and the targets on them."""
         rng = np.random.default_rng(seed)
-        strips, found, left = [], [], 0
+        strips, found = [self._clutter(rng) for _ in range(4)], []
+        left = sum(each.shape[1] for each in strips)
         while left < WIDTH:
             strip, inside = self._strip(rng)
-            found += [Target(name, (x + left, y, w, h)) for name, (x, y, w, h) in inside]
+            for name, (x, y, w, h), weight in inside:
+                found.append(Target(name, (x + left, y, w, h), weight * self.names[name] ** -0.2))
             strips.append(strip)
             left += strip.shape[1]
         whole = [each for each in found if each.box[0] + each.box[2] <= WIDTH]
         return np.hstack(strips)[:, :WIDTH], whole
 
+    def _clutter(self, rng: np.random.Generator) -> NDArray[np.float32]:
+        """Something that no name fits: blotches, or an enlarged piece of a screen, upside down."""
+        if rng.random() < 0.5:
+            piece = rng.integers(0, 256, rng.integers(2, 40, 2), np.uint8)
+        else:
+            index, chosen = self._all[rng.integers(len(self._all))]
+            height = rng.integers(16, HEIGHT)
+            x, y = (int(np.clip(at - 8, 0, len(self.greys[0]) - HEIGHT)) for at in chosen.box[:2])
+            piece = self.greys[index, y : y + height, x : x + 2 * height][::-1]
+        return _toned(np.asarray(Image.fromarray(piece).resize((2 * HEIGHT, HEIGHT))), rng)
+
     def _strip(self, rng: np.random.Generator) -> tuple[NDArray[np.float32], list[Target]]:
         """A band across a screen through one target, at a random scale and in random tones."""
         index, chosen = self._all[self._odds.searchsorted(rng.uniform(0, self._odds[-1]))]
         grey = self.greys[index]
-        height = round(HEIGHT / np.exp(rng.uniform(-0.2, 0.25)))
+        height = round(HEIGHT / np.exp(rng.uniform(-0.22, 0.3)))
         top = chosen.box[1] + chosen.box[3] / 2 - height * rng.uniform(0.3, 0.7)
         top = int(np.clip(top, 0, len(grey) - height))
         strip, new_x = squeeze(np.asarray(grey[top : top + height]), int(rng.integers(12, 56)))
@@ -90,14 +116,10 @@ class Batches:
         resampling = Image.Resampling.LANCZOS if rng.random() < 0.7 else Image.Resampling.BILINEAR
         pixels = np.asarray(Image.fromarray(strip).resize((width, HEIGHT), resampling))
 
-        tones = np.linspace(0, 1, 256, dtype=np.float32) ** float(np.exp(rng.uniform(-0.5, 0.5)))
-        contrast = rng.uniform(0.35, 1)
-        tones = tones * contrast + rng.uniform(0, 1 - contrast)
-        tones = 1 - tones if rng.random() < 0.3 else tones
-
         inside = []
-        for name, (x, y, w, h) in self.targets[index]:
+        for name, (x, y, w, h), weight in self.targets[index]:
             if 7 <= (y + h / 2 - top) * down <= HEIGHT - 7:
                 left, right = (new_x[int(min(max(end, 0), len(new_x) - 1))] for end in (x, x + w))
-                inside.append(Target(name, (left, (y - top) * down, right - left, h * down)))
-        return tones[pixels], inside
+                box = left, (y - top) * down, right - left, h * down
+                inside.append(Target(name, box, weight))
+        return _toned(pixels, rng), inside

@@ -17,17 +17,19 @@ SAVE_EVERY = 250
 
 def loss_of(network: Pointer, pixels: Any, targets: Sequence[Target]) -> Any:
     """The negative log of the chance that a name's point falls in a box of that name."""
-    names = sorted({each.name for each in targets})
+    weights = {each.name: each.weight for each in targets}
+    names = list(weights)
     scores = network(torch.from_numpy(pixels), names)
     is_inside = torch.zeros_like(scores, dtype=torch.bool)
-    for name, (x, y, w, h) in targets:
+    for name, (x, y, w, h), _ in targets:
         rows, columns = (
             slice(first := max(round(start / STRIDE), 0), max(round(end / STRIDE), first + 1))
             for start, end in ((y, y + h), (x, x + w))
         )
         is_inside[names.index(name), rows, columns] = True
     inside = scores.masked_fill(~is_inside, -50).flatten(1).logsumexp(1)
-    return (scores.flatten(1).logsumexp(1) - inside)[is_inside.flatten(1).any(1)].mean()
+    shares = torch.tensor([*weights.values()]) * is_inside.flatten(1).any(1)
+    return (scores.flatten(1).logsumexp(1) - inside) @ shares / shares.sum()
 
 
 def as_matrix(weights: Any) -> Any:

@@ -33,8 +33,9 @@ class Pointer(nn.Module):  # type: ignore[misc]
             _layer(_WIDE, _WIDE, kernel, spread=spread)
             for kernel, spread in (((1, 3), 1), ((1, 3), 2), ((3, 1), 1), ((1, 3), 4))
         )
-        self.cell = nn.Conv2d(_WIDE, _WIDE, 1)
+        self.cell = nn.Conv2d(2 * _WIDE, _WIDE, 1)
         self.characters = nn.Embedding(258, _WIDE)
+        self.place = nn.Linear(3, _WIDE)
         self.spelling = nn.ModuleList(nn.Linear(3 * _WIDE, _WIDE) for _ in range(2))
         self.name = nn.Linear(_WIDE, _WIDE)
         self.sharpness = nn.Parameter(torch.tensor(2.7))
@@ -52,12 +53,16 @@ class Pointer(nn.Module):  # type: ignore[misc]
         features = self.glyphs[1:](features.contiguous(memory_format=torch.channels_last))
         for layer in self.words:
             features = features + layer(features)
-        return self.cell(features)[0].permute(1, 2, 0)
+        around = functional.avg_pool2d(features, (1, 7), 1, (0, 3))
+        return self.cell(torch.cat([features, 2 * around], 1))[0].permute(1, 2, 0)
 
     def _queries(self, names: Sequence[str]) -> Any:
         """All names are read as one row of bytes, with a mark at each end of each name."""
         spelled = [[256, *name.lower().encode(), 257] for name in names]
         features = self.characters(torch.tensor([code for each in spelled for code in each]))
+        places = [(at, len(each) - 1) for each in spelled for at in range(len(each))]
+        at, last = torch.tensor(places).T
+        features = features + self.place(torch.stack([4 * at / last - 2, (at - last / 2).abs() / 4, last.log() - 2], 1))
         owners = torch.arange(len(names)).repeat_interleave(torch.tensor([*map(len, spelled)]))
         follows = (owners == owners.roll(1))[:, None]
         for layer in self.spelling:

@@ -31,7 +31,7 @@ class Pointer(nn.Module):  # type: ignore[misc]
         )
         self.words = nn.ModuleList(
             _layer(_WIDE, _WIDE, kernel, spread=spread)
-            for kernel, spread in (((1, 3), 1), ((1, 3), 2), ((3, 1), 1), ((1, 3), 4))
+            for kernel, spread in (((1, 3), 1), ((1, 3), 2), ((3, 1), 1), ((1, 3), 4), ((3, 1), 1))
         )
         self.cell = nn.Conv2d(2 * _WIDE, _WIDE, 1)
         self.characters = nn.Embedding(258, _WIDE)
@@ -40,13 +40,23 @@ class Pointer(nn.Module):  # type: ignore[misc]
         self.name = nn.Linear(_WIDE, _WIDE)
         self.sharpness = nn.Parameter(torch.tensor(2.7))
 
-    def forward(self, pixels: Any, names: Sequence[str]) -> Any:
-        """Each name's score for each cell, as names x rows x columns. Pixels are from 0 to 1."""
+    def forward(self, pixels: Any, names: Sequence[str]) -> tuple[Any, Any]:
+        """A vector for each name, and one for each row and column of cells.
+
+        Their dot product is the name's score for the cell. Pixels are grey, from 0 to 1.
+        """
         with torch.autocast("cpu", torch.bfloat16):
-            cells = self._cells(pixels)
-            queries = functional.normalize(self._queries(names), dim=1) * self.sharpness.exp()
-            scores = queries @ functional.normalize(cells.flatten(0, 1), dim=1).T
-        return scores.float().unflatten(1, cells.shape[:2])
+            queries, cells = self._queries(names), self._cells(pixels)
+        queries, cells = (functional.normalize(each.float(), dim=-1) for each in (queries, cells))
+        return queries * self.sharpness.exp(), cells
+
+    @torch.no_grad()  # type: ignore[untyped-decorator]
+    def point(self, pixels: Any, names: Sequence[str]) -> list[list[int]]:
+        """The x and y of the middle of each name's best cell."""
+        queries, cells = self.eval()(pixels, names)
+        best = (queries @ cells.flatten(0, 1).T).argmax(1).tolist()
+        places = (divmod(each, cells.shape[1]) for each in best)
+        return [[STRIDE * at + STRIDE // 2 for at in (column, row)] for row, column in places]
 
     def _cells(self, pixels: Any) -> Any:
         features = self.glyphs[0](pixels[None, None] - 0.5)
@@ -62,7 +72,9 @@ class Pointer(nn.Module):  # type: ignore[misc]
         features = self.characters(torch.tensor([code for each in spelled for code in each]))
         places = [(at, len(each) - 1) for each in spelled for at in range(len(each))]
         at, last = torch.tensor(places).T
-        features = features + self.place(torch.stack([4 * at / last - 2, (at - last / 2).abs() / 4, last.log() - 2], 1))
+        features = features + self.place(
+            torch.stack([4 * at / last - 2, (at - last / 2).abs() / 4, last.log() - 2], 1)
+        )
         owners = torch.arange(len(names)).repeat_interleave(torch.tensor([*map(len, spelled)]))
         follows = (owners == owners.roll(1))[:, None]
         for layer in self.spelling:

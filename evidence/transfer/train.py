@@ -1,6 +1,7 @@
 """Trains one arm, or goes on from its checkpoint: `train.py SUITE FOLDER`. It needs PyTorch."""
 
 import argparse
+import random
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,26 +11,40 @@ import torch
 from batches import Batches, Target  # type: ignore[import-not-found]
 from network import STRIDE, Pointer  # type: ignore[import-not-found]
 
-STEPS = 12_000
+STEPS = 8000
 RATE = 4e-3
 SAVE_EVERY = 250
 
 
-def loss_of(network: Pointer, pixels: Any, targets: Sequence[Target]) -> Any:
-    """The negative log of the chance that a name's point falls in a box of that name."""
+def misspelled(names: Sequence[str], rng: random.Random) -> list[str]:
+    """Names that are nearly right: up to half of each is replaced by a piece of another."""
+    wrong = set()
+    for name in names:
+        size, other = rng.randint(1, max(len(name) // 2, 1)), rng.choice(names)
+        at, start = rng.randint(0, len(name) - size), rng.randrange(len(other))
+        wrong.add(name[:at] + other[start : start + size] + name[at + size :])
+    return sorted(wrong - set(names))
+
+
+def loss_of(network: Pointer, pixels: Any, targets: Sequence[Target], rng: random.Random) -> Any:
+    """Each name must choose a cell in its box, and its best cell there must choose the name."""
     weights = {each.name: each.weight for each in targets}
     names = list(weights)
-    scores = network(torch.from_numpy(pixels), names)
-    is_inside = torch.zeros_like(scores, dtype=torch.bool)
+    queries, cells = network(torch.from_numpy(pixels), names + misspelled(names, rng))
+    is_inside = torch.zeros(len(names), *cells.shape[:2], dtype=torch.bool)
     for name, (x, y, w, h), _ in targets:
         rows, columns = (
             slice(first := max(round(start / STRIDE), 0), max(round(end / STRIDE), first + 1))
             for start, end in ((y, y + h), (x, x + w))
         )
         is_inside[names.index(name), rows, columns] = True
-    inside = scores.masked_fill(~is_inside, -50).flatten(1).logsumexp(1)
-    shares = torch.tensor([*weights.values()]) * is_inside.flatten(1).any(1)
-    return (scores.flatten(1).logsumexp(1) - inside) @ shares / shares.sum()
+    is_inside, cells = is_inside.flatten(1), cells.flatten(0, 1)
+    scores = queries[: len(names)] @ cells.T
+    inside = scores.masked_fill(~is_inside, -50)
+    pointing = scores.logsumexp(1) - inside.logsumexp(1)
+    naming = -(cells[inside.argmax(1)] @ queries.T).log_softmax(1).diagonal()
+    shares = torch.tensor([*weights.values()]) * is_inside.any(1)
+    return (pointing + naming) @ shares / shares.sum()
 
 
 def as_matrix(weights: Any) -> Any:
@@ -66,7 +81,7 @@ def train(suite: str, folder: Path, steps: int) -> None:
         for step in range(log["steps"], min(log["steps"] + SAVE_EVERY, steps)):
             pixels, targets = batches.ribbon([0, step])
             network.zero_grad()
-            (loss := loss_of(network, pixels, targets)).backward()
+            (loss := loss_of(network, pixels, targets, random.Random(step))).backward()
             for matrix, layer in zip(matrices, layers, strict=True):
                 matrix.grad = as_matrix(layer.grad)
             for optimizer in optimizers:

@@ -63,7 +63,7 @@ def _toned(pixels: NDArray[np.uint8], rng: np.random.Generator) -> NDArray[np.fl
     tones = np.linspace(0, 1, 256, dtype=np.float32) ** float(np.exp(rng.uniform(-0.6, 0.6)))
     contrast = rng.uniform(0.3, 1)
     tones = tones * contrast + rng.uniform(0, 1 - contrast)
-    return (1 - tones if rng.random() < 0.3 else tones)[pixels]
+    return np.asarray(1 - tones if rng.random() < 0.3 else tones, np.float32)[pixels]
 
 
 class Batches:

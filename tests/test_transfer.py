@@ -80,3 +80,18 @@ def test_the_figures_equal_a_case_worked_by_hand():
 def test_an_interval_by_page_is_wide_when_whole_pages_are_won_or_lost():
     figures = script("transfer")["rates"](np.array([[50, 0, 50], [50, 0, 0]]))
     assert figures["office"] == {"found": 50, "interval": [0.404, 0.596], "by_page": [0, 1]}
+
+
+@pytest.mark.parametrize(
+    ("forge", "fault"),
+    [
+        (lambda seen: seen["misses"]["label"].pop(), "does not list exactly"),
+        (lambda seen: seen["training"]["classic"].update(steps=10), "different numbers of steps"),
+        (lambda seen: seen["unseen"]["packages"].update(seen["tuning"]["packages"]), "both halves"),
+    ],
+)
+def test_an_unfair_or_unexplained_record_is_refused(forge, fault):
+    seen = json.loads((FOLDER / "record.json").read_bytes())["observations"]
+    forge(seen)
+    (found,) = script("transfer")["recheck"](seen, False)
+    assert fault in found

@@ -5,7 +5,8 @@ Training cannot be replayed, but every figure is computed from the boxes and the
 
 import argparse
 import json
-from collections.abc import Sequence
+import tomllib
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -78,13 +79,30 @@ def summarise(pages: Sequence[Any]) -> dict[str, Any]:
 
 
 def claims(seen: dict[str, Any]) -> dict[str, Any]:
-    return {half: summarise(seen[half]["pages"]) for half in HALVES}
+    causes = {cause: len(controls) for cause, controls in seen["misses"].items()}
+    return {half: summarise(seen[half]["pages"]) for half in HALVES} | {"misses": causes}
+
+
+def recheck(seen: dict[str, Any], chromium: bool) -> Iterator[str]:
+    missed = [
+        [page["path"], name]
+        for page in seen["unseen"]["pages"]
+        for name, _, box, _, point in page["controls"]
+        if not hits(box, point)
+    ]
+    if sorted(missed) != sorted(each for group in seen["misses"].values() for each in group):
+        yield "misses.toml does not list exactly the office arm's misses in the unseen half"
+    if len({each["steps"] for each in seen["training"].values()}) > 1:
+        yield "the arms were trained for different numbers of steps"
+    if seen["tuning"]["packages"].keys() & seen["unseen"]["packages"].keys():
+        yield "a package is in both halves"
 
 
 def gather(folder: Path) -> tuple[dict[str, Any], dict[str, str]]:
     """The observations and the versions. A control is its name, kind, box and each arm's point."""
     scored = {arm: json.loads((folder / f"{arm}-points.json").read_bytes()) for arm in ARMS}
     seen = {"office_revision": REVISION, "training": {arm: scored[arm]["training"] for arm in ARMS}}
+    seen["misses"] = tomllib.loads(Path(__file__).with_name("misses.toml").read_text("utf-8"))
     for half in HALVES:
         seen[half] = labels = json.loads((folder / f"{half}.json").read_bytes())
         for index, page in enumerate(labels["pages"]):

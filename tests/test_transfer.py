@@ -95,3 +95,20 @@ def test_an_unfair_or_unexplained_record_is_refused(forge, fault):
     forge(seen)
     (found,) = script("transfer")["recheck"](seen, False)
     assert fault in found
+
+
+def table_rows():
+    claims = json.loads((FOLDER / "record.json").read_bytes())["claims"]
+    for half in ("unseen", "tuning"):
+        groups = {f"**{half} half**": claims[half]["all"]}
+        for name, group in (groups | claims[half]["packages"] | claims[half]["kinds"]).items():
+            cells = [name, str(group["pages"]), str(count := group["controls"])]
+            for arm in (group["classic"], group["office"]):
+                low, high = (round(100 * end) for end in arm["by_page"])
+                # A bootstrap of nothing but misses has no width, which would claim a certainty.
+                cells.append(f"{arm['found'] / count:.0%} [{low}, {high}]" if high else "none")
+            yield f"| {' | '.join(cells)} |"
+
+
+def test_the_manuals_table_is_the_records():
+    assert "\n".join(table_rows()) in (ROOT / "docs/transfer.md").read_text()

@@ -25,7 +25,7 @@ def reports(
         ([(owner, f"The card that I took before this one cost me {guess}.")], planned),
         ([(owner, "Only a day's work to go."), (other, "Or two, knowing you.")], day_points),
         ([said, (owner, "Double that, now that I have seen the old code.")], 2 * left),
-        ([(other, f"Would {guess} cover the rest?"), (owner, "That and one more point.")], wrong + 1),
+        ([(other, f"Would {guess} cover the rest?"), (owner, "That plus a point.")], wrong + 1),
         ([said, (owner, "Since then I have got one more point done.")], left - 1),
     ]  # fmt: skip
 

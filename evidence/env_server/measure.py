@@ -89,7 +89,7 @@ def scripts_for(tasks: Sequence[str]) -> list[Script]:
 
 async def compare(url: str, scripts: Sequence[Script]) -> list[dict[str, Any]]:
     """No session steps before all have been reset, and none closes before all are done."""
-    from openenv.core import GenericEnvClient
+    from openenv.core.generic_client import GenericEnvClient
 
     all_started = asyncio.Barrier(len(scripts))
 

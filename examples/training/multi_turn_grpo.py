@@ -83,7 +83,7 @@ def encode(chats: list[list[dict[str, Any]]]) -> Any:
     ).to(device)
 
 
-@torch.autocast(device, torch.bfloat16)
+@torch.autocast(device, torch.bfloat16)  # type: ignore[untyped-decorator, unused-ignore]
 def sample(chats: list[list[dict[str, Any]]]) -> list[Turn]:
     inputs = encode(chats)
     # With no top-k or top-p, replies come from the distribution that `log_probability` scores.
@@ -99,7 +99,7 @@ def sample(chats: list[list[dict[str, Any]]]) -> list[Turn]:
     return turns
 
 
-@torch.autocast(device, torch.bfloat16)
+@torch.autocast(device, torch.bfloat16)  # type: ignore[untyped-decorator, unused-ignore]
 def log_probability(turn: Turn) -> Any:
     """The sum over the reply's tokens. The prompt and the screenshots are not trained on."""
     inputs, reply = encode([turn.messages]), torch.tensor([turn.tokens], device=device)
